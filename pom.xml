@@ -132,6 +132,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.roaringbitmap</groupId>
+      <artifactId>RoaringBitmap</artifactId>
+      <version>1.3.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.4.1</version>
@@ -362,7 +368,7 @@
       <id>benchmark</id>
       <properties>
         <skipTests>true</skipTests>
-        <parts>10,100,500,streaks-10,streaks-100,questions-10,questions-100,keys,file,shapes,start</parts>
+        <parts>10,100,500,kept-100,history,peers,ids,streaks-10,streaks-100,questions-10,questions-100,keys,file,shapes,start</parts>
         <release.jar/>
       </properties>
       <build>

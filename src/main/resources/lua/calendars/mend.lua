@@ -5,6 +5,7 @@
 -- Returns      1
 -- Refuses      OUTDATED
 --- @include month
+--- @include blocks
 if digest_of(read_month()) ~= job.digest then
   refuse('OUTDATED', 'month')
 end
@@ -15,6 +16,7 @@ end
 for i, patch in ipairs(job.patches) do
   local piece = job.pieces[patch.piece]
   ensure(piece)
+  loosen(KEYS[piece.key])
   redis.call('SETRANGE', KEYS[piece.key], piece.start + patch.at, ARGV[i + 2])
   tally(piece, '+', patch.gains)
 end

@@ -10,6 +10,8 @@ for _, key in ipairs({OFFSETS, OWNERS, NAMES}) do
   exists(key)
 end
 
+local offsets, names = open_offsets(OFFSETS), open_names(NAMES)
+
 local function fault(repair, ...)
   faults = faults + 1
   if job.repair then
@@ -17,8 +19,8 @@ local function fault(repair, ...)
   end
 end
 
-local function offset_of(entry)
-  return tonumber(redis.call('HGET', OFFSETS, entry) or nil)
+local function number_of(entry)
+  return tonumber(offset_of(offsets, entry) or nil)
 end
 
 local function reserve(pages)
@@ -26,9 +28,14 @@ local function reserve(pages)
   redis.call('SADD', MANIFEST, listing(OWNERS))
 end
 
-local function put(hash, field, value)
-  create_hash(hash)
-  redis.call('HSET', hash, field, value)
+local function put(place)
+  create_table(offsets)
+  add_offset(offsets, place.entry, place.offset)
+end
+
+local function note_clocks()
+  create_table(offsets)
+  redis.call('HSET', OFFSETS, 'clocks', '')
 end
 
 -- The entry that the owners and the names give for an offset, and the offset that the entry should then have.
@@ -37,42 +44,43 @@ local function owner_at(offset)
   if owner and owner ~= '' then
     return owner, page_of(offset) * PAGE_USERS
   end
-  return owner and redis.call('HGET', NAMES, offset), offset
+  return owner and name_at(names, offset), offset
 end
 
 local function own(place)
   reserve(page_of(place.offset) + 1)
   redis.call('LSET', OWNERS, page_of(place.offset), is_page(place.entry) and place.entry or '')
   if not is_page(place.entry) then
-    put(NAMES, place.offset, place.entry)
+    create_table(names)
+    put_name(names, place.offset, place.entry)
   end
 end
 
 local function check_forward(place)
   local owner, offset = owner_at(place.offset)
-  if owner and owner ~= place.entry and offset_of(owner) == offset then
-    fault(redis.call, 'HDEL', OFFSETS, place.entry)
+  if owner and owner ~= place.entry and number_of(owner) == offset then
+    fault(remove_offset, offsets, place.entry)
   elseif owner ~= place.entry then
     fault(own, place)
   end
 end
 
 local function check_backward(place)
-  local offset = offset_of(place.entry)
+  local offset = number_of(place.entry)
   if not offset and owner_at(place.offset) == place.entry then
-    fault(put, OFFSETS, place.entry, place.offset)
+    fault(put, place)
   elseif offset ~= place.offset and source == OWNERS then
     fault(redis.call, 'LSET', OWNERS, page_of(place.offset), '')
   elseif offset ~= place.offset then
-    fault(redis.call, 'HDEL', NAMES, place.offset)
+    fault(put_name, names, place.offset, '')
   end
 end
 
 if source == OWNERS and redis.call('LLEN', OWNERS) < job.pages then
   fault(reserve, job.pages)
 end
-if source == OFFSETS and has_clocks() and redis.call('HEXISTS', OFFSETS, 'clocks') == 0 then
-  fault(put, OFFSETS, 'clocks', '')
+if source == OFFSETS and has_clocks() and not offsets.clocks then
+  fault(note_clocks)
 end
 local next_text = tonumber(redis.call('HGET', OFFSETS, 'next') or 0)
 local places, onward = walk(source, job.cursor)
@@ -87,4 +95,6 @@ for _, place in ipairs(places) do
     fault(redis.call, 'HDEL', OFFSETS, 'next')
   end
 end
+flush_offsets(offsets)
+flush_names(names)
 return {onward, faults}

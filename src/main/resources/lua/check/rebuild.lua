@@ -11,10 +11,10 @@ if pcall(exists, target) then
   return 1
 end
 
--- Only an erasure can change the size of the offsets now, and the draft must not keep that id.
-local note, size = listing(draft), redis.call('HLEN', OFFSETS)
-local size_before, source, cursor = string.match(redis.call('HGET', HEADER, note) or '', '(%d+) (%d+) (%d+)')
-if tonumber(size_before) ~= size or redis.call('EXISTS', draft) == 0 then
+-- Only an erasure can change the other tables now, and the draft must not keep that id.
+local note, erasures = listing(draft), redis.call('HGET', HEADER, 'erasures') or '0'
+local before, source, cursor = string.match(redis.call('HGET', HEADER, note) or '', '(%d+) (%d+) (%d+)')
+if before ~= erasures or redis.call('EXISTS', draft) == 0 then
   source, cursor = 1, '0'
   redis.call('UNLINK', draft)
   if target == OWNERS then
@@ -25,27 +25,34 @@ if tonumber(size_before) ~= size or redis.call('EXISTS', draft) == 0 then
     reserve_pages(draft, pages)
   else
     -- Offsets without a `next` give the next text id a new page.
-    redis.call('HSET', draft, SENTINEL, '')
+    redis.call('HSET', draft, SENTINEL, '', 'compact', '')
   end
 end
 
 local places, onward = walk(sources[tonumber(source)], cursor)
+local offsets, names = target == OFFSETS and open_offsets(draft), target == NAMES and open_names(draft)
 for _, place in ipairs(places) do
   if target == OFFSETS then
-    redis.call('HSET', draft, place.entry, place.offset)
+    remove_offset(offsets, place.entry)
+    add_offset(offsets, place.entry, place.offset)
   elseif target == OWNERS then
     reserve_pages(draft, page_of(place.offset) + 1)
     if is_page(place.entry) then
       redis.call('LSET', draft, page_of(place.offset), place.entry)
     end
   elseif not is_page(place.entry) then
-    redis.call('HSET', draft, place.offset, place.entry)
+    put_name(names, place.offset, place.entry)
   end
+end
+if offsets then
+  flush_offsets(offsets)
+elseif names then
+  flush_names(names)
 end
 
 source = source + (onward == '0' and 1 or 0)
 if source <= #sources then
-  redis.call('HSET', HEADER, note, size .. ' ' .. source .. ' ' .. onward)
+  redis.call('HSET', HEADER, note, erasures .. ' ' .. source .. ' ' .. onward)
   redis.call('EXPIRE', draft, DRAFT_SECONDS)
   return 0
 end

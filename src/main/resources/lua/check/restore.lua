@@ -3,6 +3,7 @@
 -- ARGV[3..]     the bytes of each, or '' to leave it as if it had never been made
 -- job.erasures  what the header said before those bytes were worked out
 -- job.recount   for the blocks of a day, a subject as includes/recount takes it
+-- job.sealed    for the blocks of a day or of "earlier", one of them with its `ledger`
 -- Returns       1
 -- Refuses       OUTDATED, after an erasure, or if a key is no longer lost
 --- @include recount
@@ -34,6 +35,9 @@ for i, at in ipairs(job.keys) do
   elseif redis.call('HGET', HEADER, note) == number then
     redis.call('HDEL', HEADER, note)
   end
+end
+if job.sealed then
+  unseal_all(job.sealed)
 end
 local surplus = counted and surplus_of(day)
 if surplus then

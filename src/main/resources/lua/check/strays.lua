@@ -6,6 +6,7 @@
 -- job.repair   whether to clear them
 -- Returns      the names of the pieces that had any
 --- @include ledger
+--- @include blocks
 --- @include when_full
 local mask, copy, strays = KEYS[job.scratch[1]], KEYS[job.scratch[2]], KEYS[job.scratch[3]]
 for _, piece in ipairs(job.pieces) do
@@ -19,13 +20,14 @@ redis.call('SET', mask, ARGV[3])
 local found = {}
 for _, piece in ipairs(job.pieces) do
   local key = KEYS[piece.key]
-  local range = redis.call('GETRANGE', key, job.start, job.start + #ARGV[3] - 1)
+  local range = range_of(key, job.start, job.start + #ARGV[3] - 1)
   redis.call('SET', copy, range)
   redis.call('BITOP', 'AND', strays, copy, mask)
   local bits = redis.call('BITCOUNT', strays)
   if bits > 0 then
     found[#found + 1] = key
     if job.repair then
+      loosen(key)
       redis.call('BITOP', 'XOR', copy, copy, strays)
       redis.call('SETRANGE', key, job.start, redis.call('GETRANGE', copy, 0, #range - 1))
       tally(piece, '-', bits)

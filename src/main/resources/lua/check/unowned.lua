@@ -5,7 +5,7 @@
 exists(OWNERS)
 exists(NAMES)
 local next_text = tonumber(redis.call('HGET', OFFSETS, 'next') or 0)
-local retired, unowned = {}, {}
+local names, retired, unowned = open_names(NAMES), {}, {}
 for offset in string.gmatch(redis.call('HGET', HEADER, 'retired') or '', '%d+') do
   retired[tonumber(offset)] = true
 end
@@ -13,13 +13,9 @@ end
 for _, page in ipairs(job.pages) do
   if redis.call('LINDEX', OWNERS, page) == '' then
     local filling = next_text % PAGE_USERS ~= 0 and page == page_of(next_text)
-    local offsets = {}
-    for i = 1, filling and next_text % PAGE_USERS or PAGE_USERS do
-      offsets[i] = page * PAGE_USERS + i - 1
-    end
-    for i, name in ipairs(redis.call('HMGET', NAMES, unpack(offsets))) do
-      if not name and not retired[offsets[i]] then
-        unowned[#unowned + 1] = offsets[i]
+    for offset = page * PAGE_USERS, filling and next_text - 1 or (page + 1) * PAGE_USERS - 1 do
+      if not name_at(names, offset) and not retired[offset] then
+        unowned[#unowned + 1] = offset
       end
     end
   end

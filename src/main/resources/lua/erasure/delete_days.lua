@@ -8,6 +8,7 @@
 --- @include pieces
 --- @include pending
 --- @include when_full
+--- @include blocks
 for _, day in ipairs(job.days) do
   check_piece(day)
 end
@@ -33,13 +34,17 @@ allow_when_full()
 local lost, zeros = 0, string.rep('\0', job.days[1].stop - job.days[1].start + 1)
 for _, day in ipairs(job.days) do
   local key = KEYS[day.key]
-  local bits = redis.call('BITCOUNT', key, day.start, day.stop)
-  if bits > 0 then
+  local bits, records = unless_packed('BITCOUNT', key, day.start, day.stop)
+  if records then
+    bits = packed_count(between(records, day.start, day.stop))
+    records = between(records, 0, day.start - 1) .. string.sub(records, seek(records, day.stop + 1))
+    redis.call('LSET', key, 0, records)
+  elseif bits > 0 then
     redis.call('SETRANGE', key, day.start, string.sub(zeros, 1, redis.call('STRLEN', key) - day.start))
-    tally(day, '-', bits)
-    lost = lost + bits
   end
-  if job.ends and redis.call('BITPOS', key, 1) == -1 then
+  tally(day, '-', bits)
+  lost = lost + bits
+  if job.ends and (records == '' or (not records and redis.call('BITPOS', key, 1) == -1)) then
     redis.call('DEL', key)
     redis.call('SREM', MANIFEST, listing(key))
   end

@@ -6,11 +6,12 @@
 -- job.marks       to set if there was anything
 -- Returns         1 if there was anything
 --- @include ledger
+--- @include packed
 --- @include pending
 --- @include when_full
 local held = {}
 for _, piece in ipairs(job.pieces) do
-  if redis.call('BITFIELD_RO', KEYS[piece.key], 'GET', 'u' .. piece.width, piece.bit)[1] ~= 0 then
+  if field_of(KEYS[piece.key], piece.bit, piece.width) ~= 0 then
     held[#held + 1] = piece
     if piece.day then
       exists(KEYS[piece.ledger])
@@ -20,7 +21,11 @@ end
 
 allow_when_full()
 for _, piece in ipairs(held) do
-  redis.call('BITFIELD', KEYS[piece.key], 'SET', 'u' .. piece.width, piece.bit, 0)
+  if piece.width == 1 then
+    put_bit(KEYS[piece.key], piece.bit, 0)
+  else
+    redis.call('BITFIELD', KEYS[piece.key], 'SET', 'u' .. piece.width, piece.bit, 0)
+  end
   tally(piece, '-', 1)
 end
 if #held > 0 then

@@ -1,13 +1,14 @@
--- Deletes a text id. Its offset is never handed out again, and a write that had looked it up is refused. The header
+-- Deletes an id that has no page. Its offset is never handed out again, and a write that had looked it up is refused. The header
 -- keeps the offset until its bits are cleared, so that an erasure that is cut short leaves none for good.
--- job.entry  the id's entry, if there is one to delete
+-- job.entry  the position in ARGV of the id's entry, if there is one to delete
 -- job.swept  retired offsets whose bits have been cleared
 -- job.names  the lane's names
 -- Returns    1 if the id was stored, and then the retired offsets that are still to be cleared
---- @include lost
+--- @include directory
 --- @include when_full
 exists(OFFSETS)
-local offset = job.entry and redis.call('HGET', OFFSETS, job.entry)
+local offsets, names = open_offsets(OFFSETS), open_names(KEYS[job.names])
+local offset = job.entry and offset_of(offsets, ARGV[job.entry])
 local swept, retired = {}, {}
 for _, done in ipairs(job.swept) do
   swept[done] = true
@@ -20,8 +21,14 @@ end
 
 allow_when_full()
 if offset then
-  redis.call('HDEL', OFFSETS, job.entry)
-  redis.call('HDEL', KEYS[job.names], offset)
+  remove_offset(offsets, ARGV[job.entry])
+  flush_offsets(offsets)
+  if names.exists then
+    put_name(names, offset, '')
+    flush_names(names)
+  end
+  -- A repair that is rebuilding one of these tables must not keep the id.
+  redis.call('HINCRBY', HEADER, 'erasures', 1)
   retired[#retired + 1] = offset
 end
 redis.call('HSET', HEADER, 'retired', table.concat(retired, ' '))

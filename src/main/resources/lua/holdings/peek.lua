@@ -3,9 +3,10 @@
 -- Returns     a number for each
 -- Refuses     LOST
 --- @include lost
+--- @include packed
 local found = {}
 for i, piece in ipairs(job.pieces) do
   local key = KEYS[piece[1]]
-  found[i] = exists(key) and redis.call('BITFIELD_RO', key, 'GET', 'u' .. piece[3], piece[2])[1] or 0
+  found[i] = exists(key) and field_of(key, piece[2], piece[3]) or 0
 end
 return found

@@ -2,6 +2,7 @@
 -- job.pieces  the calendar's sheet and then each day's block, with the span's bytes from `start` to `stop`
 -- Refuses     LOST
 --- @include pieces
+--- @include blocks
 
 -- Returns the span's bytes of each piece, short where the piece ends, or false for a day that is closed.
 local function read_month()
@@ -11,7 +12,7 @@ local function read_month()
     if piece.day and is_past(piece, 'closed') then
       ranges[i] = false
     else
-      ranges[i] = exists(key) and redis.call('GETRANGE', key, piece.start, piece.stop) or ''
+      ranges[i] = exists(key) and range_of(key, piece.start, piece.stop) or ''
     end
   end
   return ranges

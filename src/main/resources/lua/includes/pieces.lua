@@ -1,8 +1,9 @@
 -- Blocks and sheets, as Job.describe gives them: `key`, `firstPage`, `pages` and `pageBytes`; for a day also `day` and
--- `ledger`; for a calendar `month` and `months`; for heartbeats `ttl`.
+-- `ledger`; for "earlier" `ledger`; for a calendar `month` and `months`; for heartbeats `ttl`.
 -- job.upTo  the mark of expiry past which a day is refused, if not 'closed'
 -- Refuses   EXPIRED with the day, LOST
 --- @include ledger
+--- @include packed
 
 -- Notes in the piece whether it is yet to be made.
 local function check_piece(piece)

@@ -1,15 +1,29 @@
 -- Each place is stored twice: in the offsets, and in the owners or the names.
 -- job.names  the lane's names
---- @include lost
-local PAGE_USERS, PLACES_PER_STEP = 256, 200
+--- @include directory
+local PLACES_PER_STEP, FIELDS_PER_SCAN = 200, 5
 local NAMES = KEYS[job.names]
-
-local function is_page(entry)
-  return string.sub(entry, 1, 1) == '#'
-end
 
 local function page_of(offset)
   return math.floor(offset / PAGE_USERS)
+end
+
+local function add_places(places, field, value)
+  local kind = string.sub(field, 1, 1)
+  if kind == '#' or kind == '=' then
+    places[#places + 1] = {entry = as_entry(field), offset = tonumber(value)}
+  elseif string.find(field, '^%d') then
+    places[#places + 1] = {entry = as_entry(value), offset = tonumber(field)}
+  elseif string.find(field, '^b%d') then
+    for entry, offset in string.gmatch(value, '\n([^\t]+)\t(%d+)') do
+      places[#places + 1] = {entry = entry, offset = tonumber(offset)}
+    end
+  elseif string.find(field, '^c%d') then
+    for i, entry in ipairs(lines_of(value)) do
+      local offset = string.sub(field, 2) * NAMES_PER_CHUNK + i - 1
+      places[#places + 1] = entry ~= '' and {entry = entry, offset = offset} or nil
+    end
+  end
 end
 
 -- Reads on in any of the three tables. Returns places with `entry` and `offset`, and a cursor that is '0' at the end.
@@ -24,15 +38,17 @@ local function walk(key, cursor)
     end
     return places, #owners < PLACES_PER_STEP and '0' or tostring(cursor + PLACES_PER_STEP)
   end
-  local found = redis.call('HSCAN', key, cursor, 'COUNT', PLACES_PER_STEP)
-  for i = 1, #found[2], 2 do
-    local field, value = found[2][i], found[2][i + 1]
-    local entry, offset = key == NAMES and value or field, key == NAMES and field or value
-    if string.find(entry, '^[#=]') then
-      places[#places + 1] = {entry = entry, offset = tonumber(offset)}
+  for _ = 1, PLACES_PER_STEP / FIELDS_PER_SCAN do
+    local found = redis.call('HSCAN', key, cursor, 'COUNT', FIELDS_PER_SCAN)
+    for i = 1, #found[2], 2 do
+      add_places(places, found[2][i], found[2][i + 1])
+    end
+    cursor = found[1]
+    if cursor == '0' or #places >= PLACES_PER_STEP then
+      break
     end
   end
-  return places, found[1]
+  return places, cursor
 end
 
 -- The offsets note whether any user of the lane has a clock. A script that asks gives the lane's zones as job.zones.

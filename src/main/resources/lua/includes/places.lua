@@ -1,12 +1,34 @@
--- The caller looked its users' places up in an earlier step, and gives them as job.entries and job.offsets. An erasure
--- or a failover since then may have undone one.
--- Refuses  OUTDATED
+-- The caller looked its users' places up in an earlier step, or guessed them. An erasure or a failover may have undone one.
+-- job.pages    if any, pages that must have no lone id, and job.starts, their offsets as text
+-- job.entries  if any, the position in ARGV of other entries, one to a line, and job.offsets, theirs. A lone id's stands
+--              for its place in its page as well
+-- Refuses      OUTDATED
 --- @include lane
+--- @include offsets
+
+-- Returns the lane's offsets.
 local function check_places()
-  local offsets = #job.entries > 0 and redis.call('HMGET', OFFSETS, unpack(job.entries)) or {}
-  for i = 1, #offsets do
-    if offsets[i] ~= job.offsets[i] then
+  local pages, number = job.pages or {}, 0
+  local offsets, starts = open_offsets(OFFSETS, unpack(pages))
+  for i = 1, #pages do
+    if starts[i] ~= job.starts[i] or lone_ids_of(offsets, pages[i]) then
       refuse('OUTDATED', 'place')
     end
   end
+  if not job.entries then
+    return offsets
+  end
+  for entry in string.gmatch(ARGV[job.entries], '[^\n]+') do
+    number = number + 1
+    local offset = offset_of(offsets, entry)
+    if not offset and is_lone(entry) then
+      local page, within = string.match(entry, '(%d+)%.(%d+)')
+      offset = redis.call('HGET', OFFSETS, '#' .. page)
+      offset = offset and offset + within
+    end
+    if tonumber(offset or nil) ~= job.offsets[number] then
+      refuse('OUTDATED', 'place')
+    end
+  end
+  return offsets
 end

@@ -1,6 +1,7 @@
 -- Holds a day's tallies against its bits. A subject has `day`, `ledger` and all its `blocks`, which cover job.pages.
 -- Refuses  OUTDATED, if the lane has outgrown them
 --- @include ledger
+--- @include blocks
 local function check_blocks_suffice()
   if redis.call('LLEN', OWNERS) > job.pages then
     refuse('OUTDATED', OWNERS)
@@ -15,7 +16,7 @@ local function surplus_of(subject)
     if not pcall(exists, KEYS[at]) then
       return nil
     end
-    surplus = surplus + redis.call('BITCOUNT', KEYS[at])
+    surplus = surplus + count_of(KEYS[at])
   end
   return surplus
 end

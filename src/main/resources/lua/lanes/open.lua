@@ -3,6 +3,7 @@
 -- job.fences   format 1's names for the offsets and the owners
 -- job.implied  tables that must exist
 -- job.ledgers, job.hashes, job.months  tables that may
+-- job.room     for the first lane, if all others are empty: how many users it takes in their stead
 -- Returns      1, or 0 if the lane had been opened
 -- Refuses      OUTDATED, if the manifest has changed
 --- @include when_full
@@ -50,6 +51,9 @@ end
 -- A lane that has counted bits and lists none had lost its manifest, and must go on saying so.
 if job.listed > 0 or not counted then
   list(HEADER)
+end
+if job.room and job.listed == 0 and redis.call('EXISTS', OFFSETS) == 0 then
+  redis.call('HSET', HEADER, 'room', job.room)
 end
 redis.call('HSET', HEADER, 'stamp', ARGV[1])
 return 1

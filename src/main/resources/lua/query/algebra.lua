@@ -1,16 +1,32 @@
--- Runs a program of set operations on one or more blocks of a lane. It works on a full Redis, as it keeps nothing.
--- Values are numbered. An operand or a step gives its value a key, and a value with no key is the empty set.
+-- Runs a program of set operations on one or more blocks of a lane. It works on a full Redis.
+-- Values are numbered. An operand, a window or a step gives its value a key, and a value with no key is the empty set.
 -- job.picks    for each `pick` of a step, a number with a 1 at the position of each source that it takes in this lane
 -- job.scratch  the first of the scratch keys: the registers, and then one for each source of a step
 -- job.blocks   the first of the keys that end KEYS: all operands for one block, then all for the next
 -- job.bits     whether to return bits
--- ARGV[4]      the program: the values of its `operands`, its `steps`, and how many `outputs` and `registers` it has
--- Returns      the size of each output, summed over the blocks; or the bits of the only output
+-- ARGV[4]      the program: the values of its `operands` and how many `uses` each has, the values of the windows that
+--              are `recalled`, which come first in job.windows, its `steps`, whether it `keeps` any window, and how many
+--              `outputs` and `registers` it has
+-- Returns      {'DONE', the size of each output, summed over the blocks; or the bits of the only output},
+--              {'MISSING', the numbers of the windows that are not kept}, or {'PACKED'} if the service would be quicker
+--- @include shortcut
+
+-- Replicas and the append-only file need see neither scratch keys, which end with this script, nor what it keeps.
+pcall(redis.set_repl, redis.REPL_NONE)
+local quick_count = job.shortcut and count_by_shortcut()
+if quick_count then
+  return {'DONE', {quick_count}}
+end
+
 --- @include operands
---- @include when_full
+--- @include blocks
+
+-- Spreading a record takes as long as fetching so many bytes, and a packed operand has the cost of some more records.
+local BYTES_PER_RECORD, RECORDS_PER_USE, MAX_SPREAD = 140, 10, 2500
+
 local program = cjson.decode(ARGV[4])
 local operands = program.operands
-local scratch, lengths = {}, {}
+local scratch, lengths, packed = {}, {}, {}
 
 local function picked(step)
   local taken, sources = job.picks[step.pick], {}
@@ -23,13 +39,18 @@ local function picked(step)
   return sources
 end
 
-local function bitop(operation, number, ...)
+local function scratch_key(number)
   if not next(scratch) then
     allow_when_full()
   end
   local key = KEYS[job.scratch + number]
-  lengths[key] = redis.call('BITOP', operation, key, ...)
   scratch[key] = true
+  return key
+end
+
+local function bitop(operation, number, ...)
+  local key = scratch_key(number)
+  lengths[key] = redis.call('BITOP', operation, key, ...)
   return key
 end
 
@@ -40,14 +61,15 @@ local function pad(sources)
     width = math.max(width, lengths[key])
   end
   for i, key in ipairs(sources) do
-    if width - lengths[key] > 512 + width / 32 then
+    if packed[key] then
+      sources[i] = scratch_key(program.registers + i - 1)
+      spread(packed[key], sources[i], width)
+    elseif width - lengths[key] > 512 + width / 32 then
       sources[i] = bitop('OR', program.registers + i - 1, key)
-      -- The source's length may have been a guess, but the copy's is known: only a byte past its end is written.
-      if lengths[sources[i]] < width then
-        redis.call('SETRANGE', sources[i], width - 1, '\0')
-      end
+      redis.call('SETRANGE', sources[i], width - 1, '\0')
     end
   end
+  return unpack(sources)
 end
 
 local function evaluate(step, values)
@@ -63,52 +85,94 @@ local function evaluate(step, values)
   if #sources == 0 or (#sources == 1 and not scratch[sources[1]]) then
     return sources[1]
   end
-  pad(sources)
-  return bitop(step.operation, step.register, unpack(sources))
+  return bitop(step.operation, step.register, pad(sources))
 end
 
--- Returns the one length of a block's operands, if they all exist and the first and the last agree. Those between then
--- nearly always do, and a wrong guess costs only BITOP's speed. It spares a call for each operand.
-local function common_length(first, last)
-  local length = redis.call('STRLEN', KEYS[first])
-  return length > 0
-    and length == redis.call('STRLEN', KEYS[last])
-    and redis.call('EXISTS', unpack(KEYS, first, last)) == #operands
-    and length
+-- Returns the key that holds the value from now on.
+local function shelve(block, number, key)
+  if job.windows[number].label == '' then
+    return key
+  elseif not key then
+    keep(block, number, nil, 0)
+    return nil
+  end
+  key = scratch[key] and key or bitop('OR', program.registers, pad({key}))
+  local slot = keep(block, number, key, lengths[key])
+  lengths[slot] = lengths[key]
+  return slot
+end
+
+-- Returns the values that each block starts with, and the windows that any lacks.
+local function recall_all()
+  local blocks, missing, seen = {}, {}, {}
+  for block = 1, #job.shelved do
+    blocks[block] = {}
+    for number, value in ipairs(program.recalled) do
+      local key, length = recall(block, number)
+      if key then
+        lengths[key], blocks[block][value] = length, length > 0 and key or nil
+      elseif not seen[number] then
+        seen[number], missing[#missing + 1] = true, number
+      end
+    end
+  end
+  return blocks, missing
+end
+
+-- Says whether the packed operands are worth spreading here.
+local function load_all(blocks)
+  local to_spread, to_fetch = 0, 0
+  for block, values in ipairs(blocks) do
+    for i, value in ipairs(operands) do
+      local key = KEYS[job.blocks + (block - 1) * #operands + i - 1]
+      local length, records = unless_packed('STRLEN', key)
+      if length == 0 then
+        check_empty(i, key)
+      elseif records then
+        packed[key], to_spread = records, to_spread + program.uses[i] * (#records / RECORD_BYTES + RECORDS_PER_USE)
+      end
+      if to_spread > MAX_SPREAD then
+        return false
+      end
+      lengths[key], to_fetch = length or packed_length(records), to_fetch + (length or 0)
+      values[value] = lengths[key] > 0 and key or nil
+    end
+  end
+  return to_spread * BYTES_PER_RECORD <= to_fetch
 end
 
 local function run()
-  local counts = {}
+  local blocks, missing = recall_all()
+  if #missing > 0 then
+    return {'MISSING', missing}
+  end
+  local keeps, counts = program.keeps and has_room(), {}
+  if program.outputs == 0 and not keeps then
+    return {'DONE', counts}
+  elseif not load_all(blocks) then
+    return {'PACKED'}
+  end
   for i = 1, program.outputs do
     counts[i] = 0
   end
-  for first = job.blocks, #KEYS, #operands do
-    local values, common = {}, common_length(first, first + #operands - 1)
-    for i, value in ipairs(operands) do
-      local key = KEYS[first + i - 1]
-      lengths[key] = common or redis.call('STRLEN', key)
-      if lengths[key] == 0 then
-        check_empty(i, key)
-      end
-      values[value] = lengths[key] > 0 and key or nil
-    end
+  for block, values in ipairs(blocks) do
     for _, step in ipairs(program.steps) do
-      if step.operation ~= 'OUTPUT' then
+      local key = values[step.sources[1]]
+      if step.operation == 'KEEP' then
+        values[step.sources[1]] = keeps and shelve(block, #program.recalled + step.value, key) or key
+      elseif step.operation ~= 'OUTPUT' then
         values[step.value] = evaluate(step, values)
-      elseif values[step.sources[1]] then
-        local key = values[step.sources[1]]
-        counts[step.value] = counts[step.value] + redis.call('BITCOUNT', key)
+      elseif key then
+        counts[step.value] = counts[step.value] + count_of(key)
         if job.bits and counts[1] > 0 then
-          return redis.call('GET', key)
+          return {'DONE', range_of(key, 0, lengths[key] - 1)}
         end
       end
     end
   end
-  return job.bits and '' or counts
+  return {'DONE', job.bits and '' or counts}
 end
 
--- Scratch keys end with this script, whatever happens in it, so replicas and the append-only file need not see them.
-pcall(redis.set_repl, redis.REPL_NONE)
 local succeeded, result = pcall(run)
 for key in pairs(scratch) do
   redis.call('DEL', key)

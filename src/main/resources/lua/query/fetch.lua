@@ -1,18 +1,26 @@
--- Reads one span of users in each operand of a program, at one instant.
+-- Reads one span of users in some operands of a program, at one instant.
 -- job.blocks  the first of the keys that end KEYS, one for each operand
 -- job.bits    the span's first and last byte in a block
 -- job.sheets  sheets of standings, and job.rows, the span's bytes in those
--- Returns     the bytes of each sheet and then of each block, short where it ends
+-- Returns     the bytes of each sheet, window and block, short where it ends. For a window that is not kept it has nil,
+--             and for a block that is packed or absent a list, with all of its records
 --- @include operands
+--- @include kept
+--- @include packed
 local parts = {}
 for i, at in ipairs(job.sheets) do
   parts[i] = exists(KEYS[at]) and redis.call('GETRANGE', KEYS[at], job.rows[1], job.rows[2]) or ''
 end
+for number = 1, #job.windows do
+  local key, length = recall(1, number)
+  parts[#parts + 1] = key and (length > 0 and redis.call('GETRANGE', key, job.bits[1], job.bits[2]) or '') or false
+end
 for at = job.blocks, #KEYS do
-  local part = redis.call('GETRANGE', KEYS[at], job.bits[1], job.bits[2])
+  local part, records = unless_packed('GETRANGE', KEYS[at], job.bits[1], job.bits[2])
   if part == '' and redis.call('EXISTS', KEYS[at]) == 0 then
     check_empty(at - job.blocks + 1, KEYS[at])
+    records = ''
   end
-  parts[#parts + 1] = part
+  parts[#parts + 1] = records and {records} or part
 end
 return parts

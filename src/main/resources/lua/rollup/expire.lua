@@ -6,6 +6,7 @@
 -- Returns     1, or 0 if the mark was that far already
 -- Refuses     LOST
 --- @include ledger
+--- @include blocks
 --- @include when_full
 local marked = is_past(job, job.mark)
 for _, block in ipairs(job.blocks) do
@@ -17,12 +18,14 @@ allow_when_full()
 for _, block in ipairs(job.blocks) do
   local day, earlier = KEYS[block.day], KEYS[block.earlier]
   if redis.call('EXISTS', day) == 1 then
+    loosen(day)
     redis.call('BITOP', 'OR', earlier, earlier, day)
     redis.call('SADD', MANIFEST, listing(earlier))
     redis.call('DEL', day)
     redis.call('SREM', MANIFEST, listing(day))
   end
 end
+unseal_all(job)
 if marked then
   return 0
 end

@@ -5,7 +5,7 @@
 --- @include pieces
 for _, piece in ipairs(job.pieces) do
   check_piece(piece)
-  if job.bit and redis.call('GETBIT', KEYS[piece.key], job.bit) == 1 then
+  if job.bit and field_of(KEYS[piece.key], job.bit, 1) == 1 then
     return 1
   end
 end

@@ -1,43 +1,110 @@
--- Hands out offsets. A page of integer ids takes the lane's next 256. Text ids share such pages, one offset each.
--- job.entries  distinct entries
--- job.names    the lane's names
--- Returns      the offset of each entry, old or new
---- @include lost
-local PAGE_USERS = 256
-local names = KEYS[job.names]
-local has_offsets, has_owners, has_names = exists(OFFSETS), exists(OWNERS), exists(names)
+-- Finds places, and hands out new ones. A crowd of integer ids gets a page, which is the lane's next 256 offsets. All
+-- other ids share such pages, one offset each.
+-- The first lane takes all new users while its header has `room`, and later those of any page that it has begun.
+-- ARGV[3..]   the entries, all distinct. A page's goes on with up to four of its ids, each after a space
+-- job.claims  whether to hand out places
+-- job.home    whether this lane is the home of those ids
+-- job.others  what the caller knows of the other lanes: that they are EMPTY, that some is USED, or nothing
+-- job.names   the lane's names
+-- job.months  sets of months
+-- Returns     whether the lane has room, and any clocks; the members of each set; and for each entry its offset, or ''.
+--             A page's goes on with ` <n>:<offset>` for each of its lone ids
+--- @include directory
+local CROWD, LANES, LOW_PAGES = 4, 64, 2 ^ 21
+
+local offsets, names, next_text = open_offsets(OFFSETS), nil, nil
+local room_before = tonumber(redis.call('HGET', HEADER, 'room') or 0)
+local room = job.others == 'EMPTY' and room_before or 0
+if not offsets.exists then
+  check_absent(OFFSETS)
+end
+
+-- Before the first write.
+local function prepare()
+  if not names then
+    exists(OWNERS)
+    exists(KEYS[job.names])
+    names, next_text = open_names(KEYS[job.names]), tonumber(redis.call('HGET', OFFSETS, 'next') or 0)
+    create_table(offsets)
+  end
+end
 
 local function claim_page(owner)
   local pages = redis.call('RPUSH', OWNERS, owner)
-  if not has_owners then
+  if pages == 1 then
     redis.call('SADD', MANIFEST, listing(OWNERS))
-    has_owners = true
   end
   return (pages - 1) * PAGE_USERS
 end
 
-local function claim_for_text(entry)
-  local offset = tonumber(redis.call('HGET', OFFSETS, 'next') or 0)
-  if offset % PAGE_USERS == 0 then
-    offset = claim_page('')
-  end
-  if not has_names then
-    create_hash(names)
-    has_names = true
-  end
-  redis.call('HSET', OFFSETS, 'next', offset + 1)
-  redis.call('HSET', names, offset, entry)
+local function claim_one(entry, bucket)
+  local offset = next_text % PAGE_USERS == 0 and claim_page('') or next_text
+  next_text = offset + 1
+  create_table(names)
+  add_offset(offsets, entry, offset, bucket)
+  put_name(names, offset, entry)
   return offset
 end
 
-if not has_offsets then
-  create_hash(OFFSETS)
-end
-local offsets = redis.call('HMGET', OFFSETS, unpack(job.entries))
-for i, entry in ipairs(job.entries) do
-  if not offsets[i] then
-    offsets[i] = string.sub(entry, 1, 1) == '#' and claim_page(entry) or claim_for_text(entry)
-    redis.call('HSET', OFFSETS, entry, offsets[i])
+local function place_one(entry)
+  local offset, bucket = look_up(offsets, entry)
+  if not offset and job.claims and (job.home or room > 0) then
+    prepare()
+    offset, room = claim_one(entry, bucket), room - 1
   end
+  return offset or ''
 end
-return offsets
+
+-- Ids that come in order fill one page after another.
+local function follows_a_page(page)
+  local before = redis.call('HMGET', OFFSETS, '#' .. page - 1, '#' .. page - LANES)
+  return before[1] or before[2]
+end
+
+local function place_in_page(line)
+  local entry = string.match(line, '#%d+')
+  local start, lone = offset_of(offsets, entry), lone_ids_of(offsets, entry)
+  if start or not (job.claims and (job.home or room > 0 or lone)) then
+    return (start or '') .. (lone or '')
+  end
+  local page, new = string.sub(entry, 2), {}
+  local known, before = string.gsub(lone or '', ':', ':')
+  for within in string.gmatch(line, ' (%d+)') do
+    new[#new + 1] = not string.find(known, ' ' .. within .. ':', 1, true) and within or nil
+  end
+  if #new == 0 then
+    return known
+  end
+  prepare()
+  -- A page of low ids is likely to fill, and so takes more of the room.
+  room = room - (lone and 0 or math.min(PAGE_USERS / 2, math.ceil(LOW_PAGES / page)))
+  if before + #new >= CROWD or follows_a_page(page) then
+    start = claim_page(entry)
+    add_offset(offsets, entry, start)
+    return start .. known
+  end
+  for _, within in ipairs(new) do
+    known = known .. ' ' .. within .. ':' .. claim_one('+' .. page .. '.' .. within)
+  end
+  return known
+end
+
+local found, months = {}, {}
+for at = 3, #ARGV do
+  local asked = ARGV[at]
+  found[at - 2] = is_page(asked) and place_in_page(asked) or place_one(asked)
+end
+if offsets.changed then
+  flush_offsets(offsets)
+  flush_names(names)
+  redis.call('HSET', OFFSETS, 'next', next_text)
+end
+if job.others == 'UNKNOWN' then
+  room = room_before
+elseif room_before > 0 and room < room_before then
+  redis.call('HSET', HEADER, 'room', math.max(room, 0))
+end
+for i, at in ipairs(job.months) do
+  months[i] = redis.call('SMEMBERS', KEYS[at])
+end
+return {room > 0 and 1 or 0, offsets.clocks and 1 or 0, months, found}

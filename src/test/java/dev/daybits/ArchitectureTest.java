@@ -40,7 +40,7 @@ class ArchitectureTest {
                 "bulk|erasure|writes",
                 "streaks|holdings",
                 "query",
-                "facts|calendars",
+                "facts|calendars|kept",
                 "users|days|properties",
                 "lanes",
                 "redis");

@@ -5,10 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.daybits.dev.RedisProcess;
 import dev.daybits.testing.Api;
+import dev.daybits.testing.Dumps;
 import dev.daybits.testing.Service;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,9 +43,7 @@ class StoredFormatIT {
 
     @BeforeEach
     void open() throws IOException {
-        Path folder = Files.createTempDirectory("daybits-redis-");
-        Files.copy(Path.of("src/test/resources/format-1.rdb"), folder.resolve("dump.rdb"));
-        redis = RedisProcess.start(RedisProcess.freePort(), folder, List.of());
+        redis = Dumps.serve(1);
         var environment = new HashMap<>(Service.on(redis));
         environment.putAll(Map.of("DAYBITS_ACTIVITIES", "purchase", "DAYBITS_FLAGS", "premium"));
         service = Service.start(environment);

@@ -15,6 +15,7 @@ import jakarta.inject.Singleton;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Records one user's activity on a day, or takes it back. */
@@ -55,23 +56,31 @@ public class DayWrites {
         boolean active = action == Change.Action.SET;
         return writer.write(
                 who.calling(active ? "record" : "remove", activity, when),
+                // With no rule to walk and no reply to keep, the script measures the run, and no history is read.
                 definitions -> definitions.hasCalendar(activity)
+                                && (who.requestId().isPresent()
+                                        || !definitions.rulesOf(activity).isEmpty())
                         ? new Scope(true, List.of(activity), definitions.rulesOf(activity))
                         : needsClock ? Scope.CLOCK : Scope.NOTHING,
                 (before, now) -> {
                     LocalDate date = day.apply(before.clock());
                     UserState after = before.with(activity, date, active);
-                    int run = activity.equals(Activity.SIGN_IN)
+                    boolean walked = before.calendars().containsKey(activity);
+                    boolean counts = activity.equals(Activity.SIGN_IN);
+                    int run = counts && walked
                             ? Facts.ofSignIns(after.days(activity))
                                     .walkAll(date)
                                     .lengthAround(date)
                             : 0;
                     Map<String, StreakChange> streaks =
                             after.changesSince(before, days.clockOf(before.clock(), when.zone()), now);
+                    var bitmap = new Bitmap.Day(activity, date);
                     return new Change(
                             after,
-                            List.of(new Change.Bit(action, new Bitmap.Day(activity, date))),
-                            changed -> new Outcome(changed, run, List.of(date), streaks));
+                            List.of(new Change.Bit(action, bitmap)),
+                            List.of(),
+                            changed -> new Outcome(changed, run, List.of(date), streaks),
+                            Optional.of(bitmap).filter(unused -> counts && active && !walked));
                 });
     }
 }

@@ -7,10 +7,10 @@ import java.util.Objects;
 import java.util.zip.CRC32;
 
 /**
- * What an id alone says of where its user is kept: the lane, the entry in that lane's table of places, and how far
- * past that entry's offset the user stands. 256 consecutive integer ids share an entry; any other id has its own.
+ * What an id alone says of where its user is kept: their home among the lanes, and their entry. 256 consecutive integer
+ * ids share a page's entry, and stand so far {@code within} it; any other id has its own.
  */
-public record Address(Lane lane, String entry, int within) {
+public record Address(Lane home, String entry, int within) {
     public static final int PAGE_USERS = 256;
 
     private static final long PAGED_IDS = 1L << 32;
@@ -35,6 +35,10 @@ public record Address(Lane lane, String entry, int within) {
 
     public static boolean isPage(String entry) {
         return entry.startsWith(PAGE);
+    }
+
+    public boolean isPaged() {
+        return isPage(entry);
     }
 
     /** The inverse of {@link #of}. */

@@ -114,6 +114,16 @@ public record LaneKeys(Lane lane, String root) {
         return of(new Piece.Block(bitmap, block));
     }
 
+    /** Bitmap that expires: a block of some finished days, combined. */
+    public String kept(Activity activity, String slot, int block) {
+        return root + "kept:" + activity + ":" + slot + ":" + block;
+    }
+
+    /** Hash that expires: what each slot of {@link #kept} holds. */
+    public String shelf(Activity activity, int block) {
+        return root + "shelf:" + activity + ":" + block;
+    }
+
     /** Lives only inside one script. */
     public String scratch(int number) {
         return root + "scratch:" + number;

@@ -2,14 +2,26 @@ package dev.daybits.keys;
 
 import java.time.LocalDate;
 
-/** Where a user's bits are: an address, and the offset that the lane handed to its entry. It never changes. */
-public record Place(Address address, int entryOffset) {
-    public Lane lane() {
-        return address.lane();
+/**
+ * Where a user's bits are: an offset in their home or in the first lane. It never changes.
+ *
+ */
+public record Place(Address address, Lane lane, int offset, Kind kind) {
+    public enum Kind {
+        ALONE,
+        /** Their page has the offsets around it, though some of its ids may stand alone. */
+        IN_PAGE,
+        /** None of its ids does. */
+        IN_WHOLE_PAGE
     }
 
-    public int offset() {
-        return entryOffset + address.within();
+    public boolean inPage() {
+        return kind != Kind.ALONE;
+    }
+
+    /** The place of the page's first id, were that in it. */
+    public Place firstOfPage() {
+        return new Place(new Address(address.home(), address.entry(), 0), lane, offset - address.within(), kind);
     }
 
     public int block() {

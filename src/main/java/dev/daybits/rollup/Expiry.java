@@ -19,10 +19,12 @@ import java.util.List;
  */
 @Singleton
 public class Expiry {
-    /** Bounds how long one script holds Redis: 4 MiB of blocks. */
-    private static final int BLOCKS_PER_SCRIPT = 64;
+    /** Bound how long one script holds Redis. */
+    private static final int BYTES_PER_SCRIPT = 1 << 20;
 
-    private final Throttle throttle = new Throttle(2);
+    private static final int MAX_BLOCKS_PER_SCRIPT = 64;
+
+    private final Throttle throttle = new Throttle(1);
     private final Lanes lanes;
 
     Expiry(Lanes lanes) {
@@ -39,7 +41,9 @@ public class Expiry {
     public List<LocalDate> foldSome(Definitions allowedBy, Activity activity, List<LocalDate> ascending) {
         LaneSizes sizes = lanes.sizes();
         int blocksPerLane = sizes.blockCount() / Lane.COUNT + 1;
-        List<LocalDate> dates = Chunks.of(ascending, Math.max(1, BLOCKS_PER_SCRIPT / blocksPerLane))
+        int blocksPerScript =
+                Math.min(MAX_BLOCKS_PER_SCRIPT, BYTES_PER_SCRIPT / Math.max(1, sizes.longestBlockBytes()));
+        List<LocalDate> dates = Chunks.of(ascending, Math.max(1, blocksPerScript / blocksPerLane))
                 .get(0);
         var step = new ExpireJob.Step(allowedBy, activity, Ledger.Mark.FOLDED, dates);
         throttle.map(

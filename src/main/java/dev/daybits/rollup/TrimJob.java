@@ -8,7 +8,7 @@ import io.vertx.core.json.JsonObject;
 import io.vertx.redis.client.Response;
 import java.util.List;
 
-/** Frees the spare room of some pieces, and says how many of them exist. */
+/** Packs some pieces or frees their spare room, and says how many of them exist. */
 final class TrimJob extends Job<Integer> {
     private static final Script SCRIPT = Script.named("rollup/trim");
 
@@ -21,8 +21,7 @@ final class TrimJob extends Job<Integer> {
 
     @Override
     protected JsonObject arguments() {
-        return JsonObject.of(
-                "pieces", pieces.stream().map(lane::of).map(this::declare).toList());
+        return JsonObject.of("pieces", pieces.stream().map(this::describe).toList());
     }
 
     @Override

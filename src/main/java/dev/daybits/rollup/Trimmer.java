@@ -18,15 +18,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Frees the room that Redis allocated for a day's bitmaps and calendar to grow into. */
+/** Packs a finished day's rare blocks, and frees the room that Redis allocated for its other pieces to grow into. */
 @Singleton
 class Trimmer {
-    /** Bounds how long one script holds Redis: at most 4 MiB of blocks, or 8 MiB of calendar. */
-    private static final int BLOCKS_PER_SCRIPT = 64;
+    /** Bound how long one script holds Redis, to a millisecond or two. Packing a block takes a pass over it in Lua. */
+    private static final int BLOCK_BYTES_PER_SCRIPT = 192 << 10;
 
-    private static final int SHEETS_PER_SCRIPT = 32;
+    private static final int MAX_BLOCKS_PER_SCRIPT = 64;
+    private static final int SHEETS_PER_SCRIPT = 4;
 
-    private final Throttle throttle = new Throttle(2);
+    private final Throttle throttle = new Throttle(1);
     private final Lanes lanes;
     private final Catalog catalog;
 
@@ -44,6 +45,8 @@ class Trimmer {
         List<YearMonth> months = catalog.current().hasCalendar(activity)
                 ? dates.stream().map(YearMonth::from).distinct().toList()
                 : List.of();
+        int blocksPerScript =
+                Math.min(MAX_BLOCKS_PER_SCRIPT, BLOCK_BYTES_PER_SCRIPT / Math.max(1, sizes.longestBlockBytes()));
         var jobs = new ArrayList<TrimJob>();
         for (LaneKeys lane : lanes.all()) {
             List<Piece.Block> blocks = dates.stream()
@@ -54,7 +57,7 @@ class Trimmer {
                     .flatMap(month -> sizes.pieces(lane.lane(), PieceSize.SHEET).stream()
                             .map(sheet -> new Piece.Calendar(activity, month, sheet)))
                     .toList();
-            Chunks.of(blocks, BLOCKS_PER_SCRIPT).forEach(some -> jobs.add(new TrimJob(lane, some)));
+            Chunks.of(blocks, blocksPerScript).forEach(some -> jobs.add(new TrimJob(lane, some)));
             Chunks.of(sheets, SHEETS_PER_SCRIPT).forEach(some -> jobs.add(new TrimJob(lane, some)));
         }
         throttle.map(jobs, lanes::run);

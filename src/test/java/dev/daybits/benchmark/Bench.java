@@ -8,11 +8,17 @@ import dev.daybits.model.time.DayRange;
 import dev.daybits.testing.HttpLine;
 import dev.daybits.testing.RedisCli;
 import dev.daybits.testing.Service;
+import dev.daybits.testing.Wait;
 import io.vertx.redis.client.Command;
+import io.vertx.redis.client.Request;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
@@ -20,15 +26,37 @@ import java.util.stream.Stream;
 final class Bench implements AutoCloseable {
     static final String VISITS = "[{'pattern':'visits:daily:<date>'}]";
 
+    /** The last to reach midnight, so that tomorrow can be written too. */
+    private static final ZoneOffset ZONE = ZoneOffset.ofHours(-12);
+
     private static final int CHUNK_BYTES = 4 << 20;
 
     final RedisProcess redis =
             RedisProcess.start(List.of("--slowlog-log-slower-than", "-1", "--slowlog-max-len", "100000"));
-    final Service service = Service.start(Service.on(redis));
+    final Service service;
     final RedisCli cli = new RedisCli(redis.address());
     final RedisLine classic = new RedisLine(redis.port());
-    final HttpLine http = new HttpLine(service.port());
+    final HttpLine http;
     final SplittableRandom random = new SplittableRandom(1);
+
+    final LocalDate today = LocalDate.now(ZONE);
+
+    Bench(List<String> command) {
+        var environment = new HashMap<>(Service.on(redis));
+        environment.put("DAYBITS_ZONE", ZONE.getId());
+        service = Service.launch(command, environment);
+        Wait.until("the service listens", () -> service.log().contains("Listening on"));
+        http = new HttpLine(service.port());
+    }
+
+    /** How to start the release that {@code benchmark.release} names, if any. */
+    static Optional<List<String>> release(String... options) {
+        List<String> ours = Service.jar(options);
+        return Optional.of(System.getProperty("benchmark.release", ""))
+                .filter(jar -> !jar.isEmpty())
+                .map(jar -> Stream.concat(ours.stream().limit(ours.size() - 1L), Stream.of(jar))
+                        .toList());
+    }
 
     String redisVersion() {
         String valkey = cli.infoText("valkey_version");
@@ -59,6 +87,30 @@ final class Bench implements AutoCloseable {
         }
     }
 
+    /** Imports such days as visits, and leaves no classic key. */
+    void visits(DayRange days, long users) {
+        for (LocalDate date : days.dates()) {
+            classicDay(date, users);
+            http.importClassicKeys(VISITS);
+            cli.run(Command.DEL, key(date));
+        }
+    }
+
+    /** Takes one user out of a day of visits and puts them back, so that it has surely changed. */
+    void touch(long user, LocalDate date) {
+        Stream.of("remove-visit", "mark-visit")
+                .forEach(function -> http.call(function, "{'userId':%d,'date':'%s'}", user, date));
+    }
+
+    /** Leaves a query nothing that an earlier one has kept, not even a seal. */
+    void forget() {
+        cli.delete("daybits:*:kept:*");
+        cli.delete("daybits:*:shelf:*");
+        cli.pipeline(cli.keys("daybits:*:ledger:*").stream()
+                .map(ledger -> Request.cmd(Command.HDEL, ledger, "seals"))
+                .toList());
+    }
+
     long classicCount(String operation, DayRange days) {
         classic.run("BITOP " + operation + " scratch "
                 + days.dates().stream().map(Bench::key).collect(joining(" ")));
@@ -69,12 +121,18 @@ final class Bench implements AutoCloseable {
         return http.call(function, json, values).get("count").asLong();
     }
 
-    /** Times the two ways to a count, which must agree. */
-    void compare(Table.Column column, String row, LongSupplier ours, LongSupplier baseline) {
-        long count = baseline.getAsLong();
-        double[] medians = Timing.medians(
-                () -> assertThat(ours.getAsLong()).isEqualTo(count),
-                () -> assertThat(baseline.getAsLong()).isEqualTo(count));
+    /** Times the two ways to a count, which must agree at the end. Before each, a user is made active today on both sides. */
+    void compare(Table.Column column, String row, long users, LongSupplier ours, LongSupplier baseline) {
+        Runnable write = () -> {
+            long user = random.nextLong(users);
+            Stream.of("mark-visit", "record-sign-in").forEach(function -> http.call(function, "{'userId':%d}", user));
+            classic.run("SETBIT " + key(today) + " " + user + " 1");
+        };
+        long before = baseline.getAsLong();
+        Function<LongSupplier, Timing.Trial> trial = side ->
+                new Timing.Trial(write, () -> assertThat(side.getAsLong()).isGreaterThanOrEqualTo(before));
+        double[] medians = Timing.medians(trial.apply(ours), trial.apply(baseline));
+        assertThat(ours.getAsLong()).isEqualTo(baseline.getAsLong());
         column.ratio(row, medians[0], medians[1], "ms");
     }
 

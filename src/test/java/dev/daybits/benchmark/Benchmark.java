@@ -1,12 +1,14 @@
 package dev.daybits.benchmark;
 
+import dev.daybits.testing.Service;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
  * Measures the packaged service over HTTP beside the classic recipe, sent straight to the same Redis, and prints
  * Markdown tables. The argument lists populations in millions; {@code streaks-10} is such a population under a rule,
- * {@code questions-10} is one with properties, and {@code keys}, {@code file}, {@code shapes} and {@code start} name the other parts.
+ * {@code questions-10} is one with properties, {@code kept-10} is one with 90 days, and
+ * {@code history}, {@code peers}, {@code ids}, {@code keys}, {@code file}, {@code shapes} and {@code start} name the other parts.
  */
 public final class Benchmark {
     private Benchmark() {}
@@ -18,7 +20,7 @@ public final class Benchmark {
         var shapes = new Table("Other shapes of data");
         var streaks = new Table("Streak rules");
         var questions = new Table("Questions");
-        try (var bench = new Bench()) {
+        try (var bench = new Bench(Service.jar())) {
             System.out.printf(
                     "%s, %d cores, Java %s%n",
                     bench.redisVersion(),
@@ -39,6 +41,11 @@ public final class Benchmark {
                                         Integer.parseInt(millions) * 1_000_000L,
                                         questions.column(millions + " million"))
                                 .measure();
+                    case "kept" ->
+                        new Kept(bench, Integer.parseInt(millions) * 1_000_000L, shapes.column("Result")).measure();
+                    case "history" -> new History(bench, shapes.column("Result")).measure();
+                    case "peers" -> new Peers(bench, shapes.column("Result")).measure();
+                    case "ids" -> new Ids(bench, shapes.column("Result")).measure();
                     case "keys" -> new Overhead(bench, shapes.column("Result")).measure();
                     case "file" -> new LargeFile(bench, shapes.column("Result")).measure();
                     case "start" -> new StartUp(bench).measure(shapes.column("Result"));

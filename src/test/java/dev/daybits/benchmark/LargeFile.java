@@ -8,7 +8,6 @@ import dev.daybits.testing.Service;
 import dev.daybits.testing.Wait;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Imports the largest file in a small heap, beside another release if {@code benchmark.release} names its jar. */
 record LargeFile(Bench bench, Table.Column results) {
@@ -28,16 +27,13 @@ record LargeFile(Bench bench, Table.Column results) {
                     .append("?from=reminder\n");
         }
         String file = csv.toString();
-        List<String> ours = Service.jar("-Xmx128m");
-        double rate = rows / millis(ours, file, rows);
-        String release = System.getProperty("benchmark.release", "");
-        if (release.isEmpty()) {
-            results.put(ROW, Table.number(rate) + " k rows/s");
-        } else {
-            List<String> theirs = Stream.concat(ours.stream().limit(ours.size() - 1L), Stream.of(release))
-                    .toList();
-            results.ratio(ROW + " ÷ the other release", rate, rows / millis(theirs, file, rows), "k rows/s");
-        }
+        double rate = rows / millis(Service.jar("-Xmx128m"), file, rows);
+        int all = rows;
+        Bench.release("-Xmx128m")
+                .ifPresentOrElse(
+                        theirs -> results.ratio(
+                                ROW + " ÷ the other release", rate, all / millis(theirs, file, all), "k rows/s"),
+                        () -> results.put(ROW, Table.number(rate) + " k rows/s"));
     }
 
     private double millis(List<String> command, String file, int rows) {

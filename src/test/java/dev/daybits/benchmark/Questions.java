@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.daybits.keys.Address;
+import dev.daybits.keys.Keys;
 import dev.daybits.keys.Lane;
 import dev.daybits.model.sets.Digits;
 import dev.daybits.model.time.DayRange;
@@ -11,7 +12,6 @@ import dev.daybits.store.redis.Chunks;
 import dev.daybits.testing.Answer;
 import io.vertx.redis.client.Command;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
@@ -25,15 +25,13 @@ record Questions(Bench bench, long users, Table.Column results) {
     private static final long MOST_UNDER_A_RULE = 10_000_000;
 
     void measure() {
-        LocalDate last = LocalDate.now(ZoneOffset.UTC);
+        LocalDate last = bench.today;
         DayRange month = DayRange.endingOn(last, DAYS);
         bench.empty();
         bench.http.until("define", "{'properties':['platform','country'],'flags':['staff']}");
-        for (LocalDate date : month.dates()) {
-            bench.classicDay(date, users);
-            bench.http.importClassicKeys(Bench.VISITS);
-            bench.cli.delete("visits:daily:*");
-        }
+        // Every page is then in its home lane, as spread takes it to be.
+        bench.cli.run(Command.HDEL, new Keys("daybits").of(Lane.FIRST).header(), "room");
+        bench.visits(month, users);
         spread("platform", 8);
         spread("country", 200);
         results.put(

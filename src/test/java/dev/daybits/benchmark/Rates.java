@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.daybits.testing.HttpLine;
 import dev.daybits.testing.Service;
 import dev.daybits.testing.Shell;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,11 +16,14 @@ import java.util.stream.Stream;
 
 /** Writes a second for random users, against {@code redis-benchmark}'s SETBIT. Both use 50 connections. */
 record Rates(Bench bench, long users, Table.Column ratios) {
-    private static final int ROUNDS = 3;
+    /** The JVM compiles the path of a call on the same cores that serve it. */
+    private static final Duration WARM_UP = Duration.ofSeconds(40);
+
+    private static final int ROUNDS = 5;
     private static final int BATCH = 10_000;
 
     void measure(LocalDate date) {
-        visits(bench.service, date);
+        Timing.repeat(() -> visits(bench.service, date), WARM_UP);
         batches(date);
         var setBits = new ArrayList<Double>();
         var visits = new ArrayList<Double>();

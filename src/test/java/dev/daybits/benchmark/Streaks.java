@@ -23,7 +23,7 @@ record Streaks(Bench bench, long users, Table.Column results) {
     private static final int PAGES_LISTED = 200;
 
     void measure() {
-        LocalDate today = LocalDate.now(ZoneOffset.UTC);
+        LocalDate today = bench.today;
         bench.empty();
         bench.http.until("define", "{'activities':['lesson']}");
         DayRange.endingOn(today, 30).dates().forEach(this::importDay);

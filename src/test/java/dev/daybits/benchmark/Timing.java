@@ -12,6 +12,9 @@ final class Timing {
     private static final Duration SAMPLING = Duration.ofSeconds(3);
     private static final int FEWEST_RUNS = 7;
 
+    /** Only the second is timed. */
+    record Trial(Runnable before, Runnable timed) {}
+
     private Timing() {}
 
     static double once(Runnable action) {
@@ -22,7 +25,12 @@ final class Timing {
 
     /** The medians of two actions, which take turns in short spells so that both meet the same noise. */
     static double[] medians(Runnable first, Runnable second) {
+        return medians(new Trial(() -> {}, first), new Trial(() -> {}, second));
+    }
+
+    static double[] medians(Trial first, Trial second) {
         repeat(first, WARM_UP);
+        repeat(second, WARM_UP.dividedBy(2));
         List<List<Double>> samples = List.of(new ArrayList<>(), new ArrayList<>());
         for (int turn = 0; turn < FEWEST_RUNS; turn++) {
             samples.get(0).addAll(repeat(first, SAMPLING.dividedBy(FEWEST_RUNS)));
@@ -32,10 +40,15 @@ final class Timing {
     }
 
     static List<Double> repeat(Runnable action, Duration span) {
+        return repeat(new Trial(() -> {}, action), span);
+    }
+
+    private static List<Double> repeat(Trial trial, Duration span) {
         var times = new ArrayList<Double>();
         long start = System.nanoTime();
         do {
-            times.add(once(action));
+            trial.before().run();
+            times.add(once(trial.timed()));
         } while (System.nanoTime() - start < span.toNanos());
         return times;
     }

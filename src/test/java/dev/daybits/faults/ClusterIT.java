@@ -32,6 +32,7 @@ class ClusterIT {
     void slotsMigrateUnderLoadAndKeysAreSpreadEvenly() {
         try (Cluster cluster = Cluster.start(Cluster.MASTERS);
                 var service = Service.start(cluster.environment())) {
+            cluster.spreadOverLanes(service);
             service.api()
                     .record(IntStream.range(0, 64 * 256)
                             .mapToObj(user -> new Event(new UserId("" + user), Activity.VISIT, Load.DAYS.from()))
@@ -56,6 +57,7 @@ class ClusterIT {
     void aMasterIsKilledUnderLoad(boolean replicaCutOff) {
         try (Cluster cluster = Cluster.start(2 * Cluster.MASTERS);
                 var service = Service.start(cluster.environment())) {
+            cluster.spreadOverLanes(service);
             var load = new Load(service, 1);
             try (load) {
                 load.awaitSuccesses(1_000);
@@ -80,7 +82,7 @@ class ClusterIT {
                     replicaCutOff, lost.size(), load.acknowledged().size());
             assertThat(lost)
                     .allMatch(event -> Cluster.masterOf(
-                                    KEYS.of(Address.of(event.user()).lane()).offsets())
+                                    KEYS.of(Address.of(event.user()).home()).offsets())
                             == 0);
             assertThat(lost).hasSizeGreaterThanOrEqualTo(replicaCutOff ? 1 : 0);
         }

@@ -26,6 +26,7 @@ class ClusterRecoveryIT {
     void aCallThatWaitsForAThawIsAnswered() {
         try (Cluster cluster = Cluster.start(Cluster.MASTERS);
                 var service = Service.start(cluster.environment())) {
+            cluster.spreadOverLanes(service);
             everyLaneAnswers(service);
             for (int user = 0; user < 8; user++) {
                 try (var line = new Line(service.port())) {
@@ -49,6 +50,7 @@ class ClusterRecoveryIT {
     void aSpellAtMaxclientsEnds() {
         try (Cluster cluster = Cluster.start(Cluster.MASTERS);
                 var service = Service.start(cluster.environment())) {
+            cluster.spreadOverLanes(service);
             Load.survives(service, 1, load -> {
                 for (RedisCli node : cluster.clients()) {
                     node.run(Command.CONFIG, "SET", "maxclients", 1);
@@ -68,6 +70,7 @@ class ClusterRecoveryIT {
             try (var service = Service.start(cluster.environment())) {
                 service.api().get("count-day").isProblem(503, "redis-unavailable", "Redis");
                 cluster.clients().forEach(node -> node.run(Command.CONFIG, "SET", "maxclients", 1_000));
+                cluster.spreadOverLanes(service);
                 everyLaneAnswers(service);
             }
         }
@@ -79,6 +82,7 @@ class ClusterRecoveryIT {
         try (Cluster cluster = Cluster.start(2 * Cluster.MASTERS);
                 var service = Service.start(cluster.environment())) {
             cluster.clients().forEach(node -> node.run(Command.CONFIG, "SET", "cluster-node-timeout", 600_000));
+            cluster.spreadOverLanes(service);
             everyLaneAnswers(service);
             cluster.nodes().get(Cluster.MASTERS).kill();
             Shell.whileFrozen(cluster.nodes().get(Cluster.MASTERS + 1).process(), () -> {
@@ -103,6 +107,7 @@ class ClusterRecoveryIT {
                         cluster.nodes().get(0).address().toString(),
                         "QUARKUS_REDIS_CLIENT_TYPE",
                         "cluster"))) {
+            cluster.spreadOverLanes(service);
             everyLaneAnswers(service);
             Wait.until(
                     "the replica has caught up",

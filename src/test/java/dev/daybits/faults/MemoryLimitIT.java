@@ -122,7 +122,7 @@ class MemoryLimitIT {
         LocalDate first = LocalDate.parse("1995-01-01");
         List<String> textIds = Stream.iterate(0, number -> number + 1)
                 .map(number -> "user" + number)
-                .filter(id -> Address.of(new UserId(id)).lane().equals(Lane.FIRST))
+                .filter(id -> Address.of(new UserId(id)).home().equals(Lane.FIRST))
                 .limit(10_000)
                 .toList();
         List<IntFunction<Event>> batches = List.of(

@@ -53,8 +53,9 @@ class ScarceMemoryIT {
         try (var service = Service.start(environment)) {
             Api api = service.api();
             // They widen one lane's days to 32 KB each, so that expiry frees more than Redis's own use varies by.
-            api.record(IntStream.range(0, 1_000)
-                    .mapToObj(page -> new Event(new UserId(Integer.toString(page * 16_384)), Activity.VISIT, yesterday))
+            api.record(IntStream.range(0, 4_000)
+                    .mapToObj(n ->
+                            new Event(new UserId(Integer.toString(n / 4 * 16_384 + n % 4)), Activity.VISIT, yesterday))
                     .toList());
             api.record(events);
             long full = cli.info("used_memory") - 2_000_000;

@@ -4,19 +4,33 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.daybits.dev.RedisProcess;
+import dev.daybits.keys.Address;
 import dev.daybits.keys.Keys;
 import dev.daybits.keys.Lane;
+import dev.daybits.keys.LaneKeys;
+import dev.daybits.model.Activity;
+import dev.daybits.model.Event;
+import dev.daybits.model.UserId;
+import dev.daybits.store.redis.Chunks;
 import dev.daybits.testing.Api;
 import dev.daybits.testing.Checks;
+import dev.daybits.testing.Cluster;
+import dev.daybits.testing.Dumps;
 import dev.daybits.testing.RedisCli;
 import dev.daybits.testing.Service;
+import dev.daybits.testing.Wait;
 import io.vertx.redis.client.Command;
+import io.vertx.redis.client.Request;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -34,9 +48,7 @@ class UpgradeIT {
 
     @BeforeEach
     void load() throws IOException {
-        Path folder = Files.createTempDirectory("daybits-redis-");
-        Files.copy(Path.of("src/test/resources/format-1.rdb"), folder.resolve("dump.rdb"));
-        redis = RedisProcess.start(RedisProcess.freePort(), folder, List.of());
+        redis = Dumps.serve(1);
         cli = new RedisCli(redis.address());
     }
 
@@ -81,6 +93,82 @@ class UpgradeIT {
             assertThat(cli.run(Command.GET, KEYS.format()).toString()).isEqualTo("2");
             assertThat(new Checks(second.api()).check()).isEmpty();
         }
+    }
+
+    @Test
+    void onAClusterTextIdsArePackedByARollupThatIsKilledMidway() {
+        List<String> ids = addTextIds(20_000);
+        LaneKeys lane = KEYS.of(Lane.FIRST);
+        try (Cluster cluster = Cluster.start(Cluster.MASTERS)) {
+            Function<String, RedisCli> nodeOf = key -> cluster.clients().get(Cluster.masterOf(key));
+            cli.keys("*")
+                    .forEach(key -> nodeOf.apply(key)
+                            .run(
+                                    Command.RESTORE,
+                                    key,
+                                    0,
+                                    cli.run(Command.DUMP, key).toBytes()));
+            RedisCli node = nodeOf.apply(lane.offsets());
+            LongSupplier memory = () -> node.memory(lane.offsets()) + node.memory(lane.names());
+            List<Event> visits = ids.stream()
+                    .map(id -> new Event(new UserId(id), Activity.VISIT, LocalDate.of(2021, 6, 1)))
+                    .toList();
+            long before;
+            try (Service first = Service.start(cluster.environment())) {
+                assertThat(first.api().record(visits)).isEqualTo(ids.size());
+                before = memory.getAsLong();
+                CompletableFuture<?> rollup =
+                        CompletableFuture.runAsync(() -> first.api().rollUp("{'date':'2021-06-01'}"));
+                Wait.until(
+                        "packing has begun",
+                        () -> rollup.isDone()
+                                || node.run(Command.HEXISTS, lane.offsets(), "cursor")
+                                        .toBoolean());
+            }
+            assertThat(node.run(Command.HEXISTS, lane.names(), "compact").toBoolean())
+                    .isFalse();
+
+            try (Service second = Service.start(cluster.environment())) {
+                Api api = second.api();
+                api.post("erase-user", "{'userId':'%s'}", ids.get(0)).has("{'changed':true}");
+                assertThat(api.record(visits)).isEqualTo(1);
+                api.rollUp("{'date':'2021-06-01'}");
+
+                assertThat(memory.getAsLong()).isLessThan(before / 2);
+                assertThat(api.record(visits)).isZero();
+                assertThat(api.list("'all':[{'from':'2021-06-01','to':'2021-06-01'}]", 10_000, () -> {}).stream()
+                                .sorted())
+                        .isEqualTo(ids.stream().sorted().toList());
+                api.get(MAY).has("{'count':2169}");
+                assertThat(new Checks(api).check()).isEmpty();
+            }
+        }
+    }
+
+    /** Gives some UUIDs and other text places in the first lane, as format 1 did. */
+    private List<String> addTextIds(int count) {
+        var random = new Random(1);
+        List<String> ids = Stream.generate(() -> random.nextBoolean()
+                        ? new UUID(random.nextLong(), random.nextLong()).toString()
+                        : "zoë" + random.nextLong())
+                .filter(id -> Address.of(new UserId(id)).home().equals(Lane.FIRST))
+                .limit(count)
+                .toList();
+        LaneKeys lane = KEYS.of(Lane.FIRST);
+        String places = lane.fences().get(0);
+        String pages = lane.fences().get(1);
+        int offset = cli.run(Command.LLEN, pages).toInteger() * Address.PAGE_USERS;
+        var writes = new ArrayList<Request>();
+        for (String id : ids) {
+            if (offset % Address.PAGE_USERS == 0) {
+                writes.add(Request.cmd(Command.RPUSH, pages, ""));
+            }
+            writes.add(Request.cmd(Command.HSET, lane.names(), offset, "=" + id));
+            writes.add(Request.cmd(Command.HSET, places, "=" + id, offset, "next", offset + 1));
+            offset++;
+        }
+        Chunks.of(writes, 1_000).forEach(cli::pipeline);
+        return ids;
     }
 
     @Test

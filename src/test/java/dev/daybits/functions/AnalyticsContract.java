@@ -140,13 +140,13 @@ abstract class AnalyticsContract extends ServiceTest {
     }
 
     @Test
-    void aQueryThatIsTooLargeIsToldHowToNarrowIt() {
+    void decadesAreAnsweredAndATableThatIsTooLargeIsToldHowToNarrowIt() {
         api.record(daily(1, Activity.VISIT, "2000-01-01", "2009-12-31"));
         api.record(daily(1, PURCHASE, "2000-01-01", "2009-12-31"));
         String decade = "'from':'2000-01-01','to':'2009-12-31','every':true";
         api.post("count-users", "{'all':[{%s}]}", decade).has("{'count':1}");
         api.post("count-users", "{'all':[{%1$s},{%1$s,'activity':'purchase'}]}", decade)
-                .isProblem(400, "query-too-large", "fewer days");
+                .has("{'count':1}");
         api.get("compute-retention?from=2000-01-01&to=2009-12-31&periods=366")
                 .isProblem(400, "query-too-large", "fewer periods");
     }

@@ -20,6 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -83,6 +84,7 @@ abstract class CheckStoreContract extends StoreContract {
         users.subList(0, 2).forEach(user -> api.record(daily(user, Activity.SIGN_IN, "2021-05-15", "2021-05-16")));
         String backup = FIRST.listed("backup");
         on(Command.COPY, FIRST.listed(table), backup);
+        givePages(LongStream.of(16_385));
         users.subList(2, 4).forEach(user -> api.record(daily(user, Activity.SIGN_IN, "2021-05-15", "2021-05-16")));
         on(Command.RENAME, backup, FIRST.listed(table));
 
@@ -102,8 +104,8 @@ abstract class CheckStoreContract extends StoreContract {
     void anErasureThatWasCutShortIsFinishedEvenIfItsNoteIsLost(boolean noted) {
         List<String> users = textIds(FIRST, "user", 2);
         users.forEach(user -> api.record(daily(user, Activity.SIGN_IN, "2021-05-16", "2021-05-16")));
-        on(Command.HDEL, FIRST.offsets(), "=" + users.get(0));
-        on(Command.HDEL, FIRST.names(), 0);
+        on(Command.HSET, FIRST.offsets(), "b0", "\n=" + users.get(1) + "\t1");
+        on(Command.HSET, FIRST.names(), "c0", "\n=" + users.get(1) + "\n");
 
         if (noted) {
             on(Command.HSET, FIRST.header(), "retired", 0);

@@ -77,6 +77,12 @@ final class ContractIT {
     static class WholeUsers extends WholeUsersContract {}
 
     @ExtendWith(Packaged.class)
+    static class Kept extends KeptContract {}
+
+    @ExtendWith(Packaged.class)
+    static class Placing extends PlacingContract {}
+
+    @ExtendWith(Packaged.class)
     static class ClassicImport extends ClassicImportContract {}
 
     @ExtendWith(Packaged.class)

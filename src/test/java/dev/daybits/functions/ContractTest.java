@@ -53,4 +53,10 @@ final class ContractTest {
 
     @QuarkusTest
     static class WholeUsers extends WholeUsersContract {}
+
+    @QuarkusTest
+    static class Kept extends KeptContract {}
+
+    @QuarkusTest
+    static class Placing extends PlacingContract {}
 }

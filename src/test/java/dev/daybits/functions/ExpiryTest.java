@@ -117,7 +117,7 @@ class ExpiryTest extends ServiceTest {
     @Test
     void anExpiredDayIsGoneForWhatNeedsItsBits() {
         caller.rollUp("{}");
-        List<String> before = keys("*");
+        List<String> before = data();
 
         for (String function : List.of("was-active", "mark-visit", "remove-visit", "remove-sign-in")) {
             caller.post(function, "{'userId':'devoted','date':'2024-05-15'}")
@@ -126,7 +126,7 @@ class ExpiryTest extends ServiceTest {
         caller.get("was-active?userId=stranger&date=2024-05-15").isProblem(410, "day-expired", "2024-05-15");
         caller.get("count-streak?days=31&date=2024-06-14").isProblem(410, "day-expired", "2024-05-15");
         caller.upload("", "user,date\n1,2024-06-15\n1,2024-05-15").isProblem(410, "day-expired", "line 3");
-        assertThat(keys("*")).hasSameElementsAs(before);
+        assertThat(data()).hasSameElementsAs(before);
     }
 
     @ParameterizedTest

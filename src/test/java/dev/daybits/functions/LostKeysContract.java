@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,7 +43,10 @@ abstract class LostKeysContract extends StoreContract {
         List<String> lost = List.of(FIRST.listed(listing), SECOND.listed(listing));
         lost.forEach(key -> assertThat(on(Command.DEL, key).toBoolean()).isTrue());
 
-        assertThat(before.refused()).isPositive();
+        // A window that was kept still has the right answer.
+        int whileKept = before.refused();
+        loseWhatIsKept();
+        assertThat(before.refused()).isPositive().isGreaterThanOrEqualTo(whileKept);
         newcomersHaveNothing("early");
         String[] findings = lost.stream().map(key -> "lost " + key).toArray(String[]::new);
         assertThat(checks.check()).containsExactlyInAnyOrder(findings);
@@ -122,6 +126,7 @@ abstract class LostKeysContract extends StoreContract {
 
     @Test
     void aLaneOfSeveralBlocksIsRebuiltWhole() {
+        givePages(LongStream.range(0, 2_100).map(page -> page * 16_384));
         List<String> users = Stream.concat(
                         textIds(FIRST, "text", 700).stream(),
                         IntStream.range(0, 2_100).mapToObj(page -> Integer.toString(page * 16_384 + page % 256)))
@@ -130,6 +135,7 @@ abstract class LostKeysContract extends StoreContract {
                 .flatMap(user -> daily(user, Activity.SIGN_IN, "2021-05-30", "2021-05-31").stream())
                 .toList());
 
+        assertThat(keys("*:day:sign-in:2021-05-31:*")).hasSize(2);
         for (String pattern :
                 List.of("day:sign-in:2021-05-31:*", "calendar:*", "offsets", "owners", "names", "manifest")) {
             lose(FIRST.lane().tag() + ":" + pattern);
@@ -146,6 +152,7 @@ abstract class LostKeysContract extends StoreContract {
 
     /** Gives the answer to each of many questions, which between them need every key. */
     private Answers fill() {
+        givePages(LongStream.of(1, 16_385, 257));
         replay();
         Stream<String> ofAll = Stream.of(
                 "count-day?date=2021-05-16",

@@ -16,6 +16,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -79,6 +80,7 @@ abstract class PropertiesContract extends StoreContract {
 
     @Test
     void aPropertyTakesItsLimitOfValuesAtTenBitsAUser() {
+        givePages(LongStream.range(0, 4).map(page -> page * 64 * 256));
         IntFunction<String> user =
                 n -> "{'userId':%d,'properties':{'plan':'v%d'}}".formatted(n / 256 * 64 * 256 + n % 256, n);
         api.post(

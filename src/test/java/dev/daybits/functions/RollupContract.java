@@ -140,11 +140,12 @@ abstract class RollupContract extends ServiceTest {
 
     @Test
     void itTrimsWhatGrew() {
+        spreadOverLanes();
         for (int pages : List.of(100, 140)) {
             api.record(IntStream.range(0, pages)
                     .boxed()
-                    .flatMap(page ->
-                            daily(page * 64 * 256 + 63 * 256, Activity.SIGN_IN, "2020-12-31", "2020-12-31").stream())
+                    .flatMap(page -> IntStream.range(0, 4).mapToObj(user -> page * 64 * 256 + 63 * 256 + user))
+                    .flatMap(user -> daily(user, Activity.SIGN_IN, "2020-12-31", "2020-12-31").stream())
                     .toList());
         }
         for (String pattern : List.of("*:day:sign-in:2020-12-31:*", "*:calendar:2020-12:*")) {

@@ -100,6 +100,21 @@ abstract class SignInsContract extends ServiceTest {
         assertThat(keys("*:scratch:*")).isEmpty();
     }
 
+    @Test
+    void aSignInMeasuresARunOfAnyLengthBothWays() {
+        api.record(daily("ann", Activity.SIGN_IN, "2015-01-31", "2020-02-28"));
+        api.record(daily("ann", Activity.SIGN_IN, "2020-03-01", "2020-05-31"));
+        String signIn = "{'userId':'ann','date':'%s'}";
+
+        api.post("record-sign-in", signIn, "2020-04-30").has("{'changed':false,'streak':92}");
+        api.post("record-sign-in", signIn, "2020-06-02").has("{'changed':true,'streak':1}");
+        api.post("record-sign-in", signIn, "2020-02-29").has("{'changed':true,'streak':1948}");
+        api.post("record-sign-in", signIn, "2020-06-01").has("{'changed':true,'streak':1950}");
+        api.post("record-sign-in", signIn, "2015-01-30").has("{'changed':true,'streak':1951}");
+        api.post("record-sign-in", "{'userId':'ann','date':'2015-01-30','requestId':'a'}")
+                .has("{'streak':1951}");
+    }
+
     /** One user in each of many pages of one lane, so that it spans blocks and segments of unequal length. */
     @Test
     void aLaneThatOutgrowsABlockKeepsItsUsersApart() {
@@ -107,9 +122,12 @@ abstract class SignInsContract extends ServiceTest {
                 .map(page -> page * 64 * 256 + page % 256)
                 .boxed()
                 .toList();
+        spreadOverLanes();
+        givePages(ids.stream().limit(100).mapToLong(Long::longValue));
         api.record(ids.subList(0, 100).stream()
                 .flatMap(id -> daily(id, Activity.SIGN_IN, "2021-05-29", "2021-05-29").stream())
                 .toList());
+        givePages(ids.stream().mapToLong(Long::longValue));
         api.record(ids.stream()
                 .flatMap(id -> daily(id, Activity.SIGN_IN, "2021-05-30", "2021-05-31").stream())
                 .toList());

@@ -6,18 +6,16 @@ import dev.daybits.keys.Lane;
 import dev.daybits.keys.LaneKeys;
 import dev.daybits.model.UserId;
 import dev.daybits.testing.Checks;
-import dev.daybits.testing.Cluster;
 import dev.daybits.testing.HttpLine;
 import dev.daybits.testing.ServiceTest;
 import io.restassured.RestAssured;
-import io.vertx.redis.client.Command;
-import io.vertx.redis.client.Response;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 
 /** What the contracts that damage a store share. They keep their users in the first two lanes. */
 abstract class StoreContract extends ServiceTest {
@@ -27,21 +25,18 @@ abstract class StoreContract extends ServiceTest {
 
     final Checks checks = new Checks(api);
 
+    @BeforeEach
+    void outgrowTheFirstLane() {
+        spreadOverLanes();
+    }
+
     /** Text ids that fall in a lane. */
     static List<String> textIds(LaneKeys lane, String stem, int count) {
         return Stream.iterate(0, number -> number + 1)
                 .map(number -> stem + number)
-                .filter(id -> Address.of(new UserId(id)).lane().equals(lane.lane()))
+                .filter(id -> Address.of(new UserId(id)).home().equals(lane.lane()))
                 .limit(count)
                 .toList();
-    }
-
-    /** Sends a command to the node that has its key. */
-    static Response on(Command command, String key, Object... arguments) {
-        return nodes().get(nodes().size() == 1 ? 0 : Cluster.masterOf(key))
-                .run(
-                        command,
-                        Stream.concat(Stream.of(key), Stream.of(arguments)).toArray());
     }
 
     /** Runs the tasks at once, each on a connection of its own. */

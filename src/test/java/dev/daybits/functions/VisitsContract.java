@@ -55,7 +55,7 @@ abstract class VisitsContract extends ServiceTest {
             api.post("mark-visit", "{'userId':'%s'}", id).has("{'userId':'%s'}", id.toLowerCase(Locale.ROOT));
             api.post("record-sign-in", "{'userId':'%s'}", id).has("{'streak':1}");
         }
-        assertThat(length("*:day:*")).isEqualTo(8 * 32);
+        assertThat(length("*:day:*")).isEqualTo(2 * 32);
         assertThat(memory("*")).isLessThan(100_000);
     }
 

@@ -3,6 +3,8 @@ package dev.daybits.testing;
 import static java.util.stream.Collectors.joining;
 
 import dev.daybits.dev.RedisProcess;
+import dev.daybits.keys.Keys;
+import dev.daybits.keys.Lane;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.impl.ZModem;
 import java.util.ArrayList;
@@ -85,6 +87,13 @@ public record Cluster(List<RedisProcess> nodes, List<RedisCli> clients) implemen
         return (int) IntStream.range(1, MASTERS)
                 .filter(node -> slot >= SLOTS * node / MASTERS)
                 .count();
+    }
+
+    /** As in a store that has outgrown its first lane: each new user goes to their home. */
+    public void spreadOverLanes(Service service) {
+        service.api().get("count-online").ok();
+        String header = new Keys("daybits").of(Lane.FIRST).header();
+        clients.get(masterOf(header)).run(Command.HDEL, header, "room");
     }
 
     public String id(int node) {

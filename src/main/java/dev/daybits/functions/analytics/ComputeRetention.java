@@ -100,12 +100,12 @@ public class ComputeRetention {
                     + Tables.MAX_COUNTS + " counts. Ask for fewer periods, or a longer unit");
         }
         Audience audience = audiences.of(request.users().where());
+        LocalDate today = days.today();
         Figures figures = tables.count(
                 periods,
                 followed + 1,
-                period -> sets(request, period, followed, audience),
+                period -> sets(request, period, followed, audience, today),
                 request.users().by());
-        LocalDate today = days.today();
         Function<List<Long>, List<Cohort>> table =
                 counts -> cohorts(request.timeline(), followed, counts.iterator(), today);
         return new Reply(
@@ -131,7 +131,8 @@ public class ComputeRetention {
     }
 
     /** The cohort, then those of it who came back in each later period. */
-    private static Stream<UserSet> sets(Request request, DayRange period, int followed, Audience audience) {
+    private static Stream<UserSet> sets(
+            Request request, DayRange period, int followed, Audience audience, LocalDate today) {
         Timeline timeline = request.timeline();
         UserSet cohort = request.cohort().orElse(Membership.NEW) == Membership.NEW
                 ? timeline.newIn(period, audience)
@@ -141,9 +142,11 @@ public class ComputeRetention {
                 Stream.of(cohort),
                 IntStream.rangeClosed(1, followed)
                         .mapToObj(later -> timeline.shifted(period, later))
-                        .map(then -> cohort.and(
-                                request.mode().orElse(Mode.ON) == Mode.ON
-                                        ? new UserSet.SomeDay(returning, then)
-                                        : new UserSet.Since(returning, then.from()))));
+                        .map(then -> then.from().isAfter(today)
+                                ? UserSet.nobody()
+                                : cohort.and(
+                                        request.mode().orElse(Mode.ON) == Mode.ON
+                                                ? new UserSet.SomeDay(returning, then)
+                                                : new UserSet.Since(returning, then.from()))));
     }
 }

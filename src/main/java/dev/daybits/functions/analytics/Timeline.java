@@ -14,7 +14,9 @@ import java.util.Optional;
 /** An activity over a series of whole periods. */
 public record Timeline(
         @Doc(Doc.FROM) LocalDate from,
-        @Doc(Doc.TO) LocalDate to,
+
+        @Doc(Doc.TO + " By week or month it may span 18,300.")
+        LocalDate to,
 
         @Doc(value = "The length of a period.", byDefault = "day")
         Optional<Unit> unit,
@@ -23,8 +25,14 @@ public record Timeline(
         Optional<DayOfWeek> weekStart,
 
         Optional<Activity> activity) {
+    /** Fifty years. */
+    private static final int MAX_DAYS_IN_LONGER_UNITS = 5 * DayRange.MAX_DAYS;
+
     List<DayRange> periods() {
-        return unit.orElse(Unit.DAY).periods(DayRange.requested(from, to), weekStart.orElse(DayOfWeek.MONDAY));
+        Unit length = unit.orElse(Unit.DAY);
+        return length.periods(
+                DayRange.requested(from, to, length == Unit.DAY ? DayRange.MAX_DAYS : MAX_DAYS_IN_LONGER_UNITS),
+                weekStart.orElse(DayOfWeek.MONDAY));
     }
 
     DayRange shifted(DayRange period, int later) {

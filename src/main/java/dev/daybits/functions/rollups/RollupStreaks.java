@@ -9,6 +9,7 @@ import dev.daybits.model.time.DayRange;
 import dev.daybits.rollup.LastRollup;
 import dev.daybits.rollup.Rollup;
 import dev.daybits.rollup.StreakUpkeep;
+import dev.daybits.store.users.Compactor;
 import io.quarkus.funqy.Funq;
 import jakarta.inject.Singleton;
 import java.time.LocalDate;
@@ -27,12 +28,14 @@ public class RollupStreaks {
     private final Days days;
     private final Rollup rollup;
     private final StreakUpkeep streaks;
+    private final Compactor compactor;
     private final LastRollup lastRollup;
 
-    RollupStreaks(Days days, Rollup rollup, StreakUpkeep streaks, LastRollup lastRollup) {
+    RollupStreaks(Days days, Rollup rollup, StreakUpkeep streaks, Compactor compactor, LastRollup lastRollup) {
         this.days = days;
         this.rollup = rollup;
         this.streaks = streaks;
+        this.compactor = compactor;
         this.lastRollup = lastRollup;
     }
 
@@ -51,6 +54,6 @@ public class RollupStreaks {
         if (done && request.from().isEmpty() && !last.isBefore(today.minusDays(1))) {
             lastRollup.isNow();
         }
-        return new Rollup.Progress(reports.written(), done);
+        return new Rollup.Progress(reports.written(), done && compactor.finishes());
     }
 }

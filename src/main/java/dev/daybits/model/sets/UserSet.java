@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 
 /** A set of users, as an expression over stored bitmaps. */
 public sealed interface UserSet {
+
     record In(Bitmap bitmap) implements UserSet {}
 
     /** Active on at least one of the days. */
@@ -42,6 +43,10 @@ public sealed interface UserSet {
     record AllOf(List<UserSet> sets) implements UserSet {}
 
     record Except(UserSet kept, UserSet dropped) implements UserSet {}
+
+    static UserSet nobody() {
+        return new AnyOf(List.of());
+    }
 
     /** The digits of each user's number of active days in a range, lowest first. */
     static List<UserSet> dayCount(Activity activity, DayRange days) {

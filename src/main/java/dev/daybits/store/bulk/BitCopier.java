@@ -1,5 +1,6 @@
 package dev.daybits.store.bulk;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.daybits.keys.Address;
@@ -41,14 +42,20 @@ public class BitCopier {
     /** Blocks, and leaves the user's standings pending. */
     public void copy(Holdings held, UserId into) {
         Address address = Address.of(into);
-        LaneKeys lane = lanes.of(address.lane());
+        if (held.flags().isEmpty() && held.earlier().isEmpty() && held.days().isEmpty()) {
+            return;
+        }
+        LaneKeys lane = Lanes.await(places.claim(address, List.of())).lane();
         Map<Activity, LocalDate> folded = held.days().keySet().stream()
                 .collect(toMap(
                         activity -> activity,
                         activity ->
                                 ledgers.mark(lane, activity, Ledger.Mark.FOLDED).orElse(LocalDate.MIN)));
         try {
-            Lanes.await(places.write(List.of(address), claimed -> jobs(held, claimed.get(0), folded)));
+            Lanes.await(places.write(
+                    List.of(address),
+                    Places.NOBODY,
+                    claimed -> jobs(held, requireNonNull(claimed.get(address)), folded)));
         } catch (Gone gone) {
             throw gone.code() == Refusal.Code.DAY_EXPIRED ? new Outdated() : gone;
         }
@@ -56,12 +63,12 @@ public class BitCopier {
 
     private List<SetJob> jobs(Holdings held, Place place, Map<Activity, LocalDate> folded) {
         // A closed day still has its bitmap, from which the other user is about to be erased.
-        var jobs = new SetJobs(lanes.of(place.lane()), catalog.current(), Ledger.Mark.FOLDED);
-        held.flags().forEach(flag -> jobs.next().add(place, new Bitmap.Flagged(flag)));
-        held.earlier().forEach(activity -> jobs.next().add(place, new Bitmap.Earlier(activity)));
+        var jobs = new SetJobs(lanes, catalog.current(), Ledger.Mark.FOLDED);
+        held.flags().forEach(flag -> jobs.next(place).add(place, new Bitmap.Flagged(flag)));
+        held.earlier().forEach(activity -> jobs.next(place).add(place, new Bitmap.Earlier(activity)));
         held.days()
                 .forEach((activity, days) -> days.dates().forEach(date -> {
-                    SetJob job = jobs.next();
+                    SetJob job = jobs.next(place);
                     var day = new Bitmap.Day(activity, date);
                     job.add(place, date.isAfter(folded.get(activity)) ? day : new Bitmap.Earlier(activity));
                     job.addToCalendar(place, day, Span.of(place));

@@ -1,8 +1,9 @@
 package dev.daybits.store.bulk;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.daybits.keys.Address;
 import dev.daybits.keys.Lane;
-import dev.daybits.keys.LaneKeys;
 import dev.daybits.keys.Place;
 import dev.daybits.keys.Span;
 import dev.daybits.model.Definitions;
@@ -21,7 +22,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Writes many events, lane by lane. Each event is atomic; the whole is not. Its methods block. */
 @Singleton
@@ -51,7 +54,9 @@ public class EventWriter {
         Definitions definitions = catalog.current();
         if (changed > 0) {
             standings.settle(
-                    byLane.keySet(),
+                    Stream.concat(Stream.of(Lane.FIRST), byLane.keySet().stream())
+                            .distinct()
+                            .toList(),
                     events.stream()
                             .map(Event::activity)
                             .distinct()
@@ -77,7 +82,7 @@ public class EventWriter {
     private static Map<Lane, List<Mark>> byLane(List<Event> events) {
         return events.stream()
                 .map(event -> new Mark(Address.of(event.user()), new Bitmap.Day(event.activity(), event.date())))
-                .collect(Collectors.groupingBy(mark -> mark.address().lane()));
+                .collect(Collectors.groupingBy(mark -> mark.address().home()));
     }
 
     private long write(Map<Lane, List<Mark>> byLane, Function<Place, Span> marked) {
@@ -86,23 +91,28 @@ public class EventWriter {
             marks.sort(Comparator.comparing(mark -> mark.day().date()));
             steps.addAll(Chunks.of(marks, EVENTS_PER_STEP));
         }
+        Predicate<Address> homebound =
+                places.homebound(byLane.values().stream().flatMap(List::stream).map(Mark::address));
         return throttle
                 .map(
                         steps,
                         marks -> places.write(
-                                marks.stream().map(Mark::address).toList(), claimed -> jobs(marks, claimed, marked)))
+                                marks.stream().map(Mark::address).toList(),
+                                homebound,
+                                claimed -> jobs(marks, claimed, marked)))
                 .stream()
                 .mapToLong(Long::longValue)
                 .sum();
     }
 
-    private List<SetJob> jobs(List<Mark> marks, List<Place> claimed, Function<Place, Span> marked) {
-        LaneKeys lane = lanes.of(claimed.get(0).lane());
+    private List<SetJob> jobs(List<Mark> marks, Map<Address, Place> claimed, Function<Place, Span> marked) {
+
         Definitions definitions = catalog.current();
         marks.stream().map(Mark::day).distinct().forEach(catalog::checkDefined);
-        var jobs = new SetJobs(lane, definitions, Ledger.Mark.CLOSED);
-        for (int i = 0; i < marks.size(); i++) {
-            jobs.next().add(claimed.get(i), marks.get(i).day(), marked.apply(claimed.get(i)));
+        var jobs = new SetJobs(lanes, definitions, Ledger.Mark.CLOSED);
+        for (Mark mark : marks) {
+            Place place = requireNonNull(claimed.get(mark.address()));
+            jobs.next(place).add(place, mark.day(), marked.apply(place));
         }
         return jobs.all();
     }

@@ -14,7 +14,7 @@ import dev.daybits.store.lanes.Job;
 import dev.daybits.store.redis.RedisBits;
 import dev.daybits.store.redis.Script;
 import dev.daybits.store.users.Marks;
-import dev.daybits.store.users.Places;
+import dev.daybits.store.users.Reliance;
 import io.vertx.core.json.JsonObject;
 import io.vertx.redis.client.Response;
 import java.time.YearMonth;
@@ -22,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** ORs whole pages of bits into one block, and into their calendar. It gives how many bits it flipped. */
 final class MergeJob extends Job<Long> {
@@ -62,7 +61,8 @@ final class MergeJob extends Job<Long> {
     @Override
     protected JsonObject arguments() {
         int first = places.get(0).offset();
-        return Places.reliedOn(places)
+        patches.values().forEach(this::attach);
+        return Reliance.on(this, places)
                 .put("marks", marks.describe(this, lane))
                 .put("scratch", declare(lane.scratch(0)))
                 .put(
@@ -71,12 +71,6 @@ final class MergeJob extends Job<Long> {
                                 .map(piece -> describe(piece)
                                         .put("start", piece.size().bit(first) / Byte.SIZE))
                                 .toList());
-    }
-
-    @Override
-    protected List<byte[]> encoded() {
-        return Stream.concat(super.encoded().stream(), patches.values().stream())
-                .toList();
     }
 
     @Override

@@ -1,20 +1,27 @@
 package dev.daybits.store.bulk;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.daybits.keys.Address;
 import dev.daybits.keys.Lane;
 import dev.daybits.keys.PieceSize;
 import dev.daybits.keys.Place;
+import dev.daybits.keys.Span;
 import dev.daybits.model.Definitions;
 import dev.daybits.model.sets.Bitmap;
+import dev.daybits.store.days.Ledger;
 import dev.daybits.store.lanes.Catalog;
+import dev.daybits.store.lanes.Job;
 import dev.daybits.store.lanes.Lanes;
+import dev.daybits.store.redis.RedisBits;
 import dev.daybits.store.redis.Throttle;
 import dev.daybits.store.users.Places;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -50,7 +57,7 @@ public class PageWriter {
             byte[] page = Arrays.copyOfRange(classic, at, at + PAGE_BYTES);
             if (!Arrays.equals(page, EMPTY_PAGE)) {
                 Address first = Address.ofNumber((start + at) * Byte.SIZE);
-                byLane.computeIfAbsent(first.lane(), unused -> new LinkedHashMap<>())
+                byLane.computeIfAbsent(first.home(), unused -> new LinkedHashMap<>())
                         .put(first, page);
             }
         }
@@ -60,19 +67,44 @@ public class PageWriter {
     }
 
     private Uni<Long> mergeLane(Bitmap target, Map<Address, byte[]> pages) {
-        return places.write(List.copyOf(pages.keySet()), claimed -> {
+        return places.writePages(List.copyOf(pages.keySet()), claimed -> {
             Definitions definitions = catalog.current();
             catalog.checkDefined(target);
+            var rest = new HashMap<>(pages);
+            var jobs = new ArrayList<Job<Long>>(takeLone(target, claimed.values(), rest, definitions));
             boolean calendar =
                     target.ofActivity().filter(definitions::hasCalendar).isPresent();
-            return claimed.stream()
+            claimed.values().stream()
+                    .filter(Place::inPage)
+                    .map(Place::firstOfPage)
+                    .distinct()
                     .sorted(Comparator.comparingInt(Place::offset))
-                    .collect(groupingBy(place -> List.of(place.block(), calendar ? place.sheet() : 0)))
+                    .collect(groupingBy(
+                            place -> List.of(place.lane().index(), place.block(), calendar ? place.sheet() : 0)))
                     .values()
-                    .stream()
-                    .map(together ->
-                            new MergeJob(lanes.of(together.get(0).lane()), definitions, target, together, pages))
-                    .toList();
+                    .forEach(together -> jobs.add(
+                            new MergeJob(lanes.of(together.get(0).lane()), definitions, target, together, rest)));
+            return jobs;
         });
+    }
+
+    /** Takes the bits of the ids that stand alone out of their pages, and gives the jobs that set them. */
+    private List<SetJob> takeLone(
+            Bitmap target, Collection<Place> claimed, Map<Address, byte[]> pages, Definitions definitions) {
+        var jobs = new SetJobs(lanes, definitions, Ledger.Mark.CLOSED);
+        for (Place place : claimed) {
+            Address first = place.firstOfPage().address();
+            int bit = place.address().within();
+            byte[] page = requireNonNull(pages.get(first));
+            if (!place.inPage() && RedisBits.isSet(page, bit)) {
+                pages.put(first, RedisBits.without(page, bit));
+                if (target instanceof Bitmap.Day day) {
+                    jobs.next(place).add(place, day, Span.of(place));
+                } else {
+                    jobs.next(place).add(place, target);
+                }
+            }
+        }
+        return jobs.all();
     }
 }

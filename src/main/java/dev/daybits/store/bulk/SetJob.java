@@ -10,7 +10,7 @@ import dev.daybits.store.days.Ledger;
 import dev.daybits.store.lanes.Job;
 import dev.daybits.store.redis.Script;
 import dev.daybits.store.users.Marks;
-import dev.daybits.store.users.Places;
+import dev.daybits.store.users.Reliance;
 import io.vertx.core.json.JsonObject;
 import io.vertx.redis.client.Response;
 import java.time.YearMonth;
@@ -68,12 +68,13 @@ final class SetJob extends Job<Long> {
 
     @Override
     protected JsonObject arguments() {
-        return Places.reliedOn(places)
+        return Reliance.on(this, places)
                 .put(
                         "pieces",
                         bits.entrySet().stream()
                                 .map(piece -> describe(piece.getKey()).put("bits", piece.getValue()))
                                 .toList())
+                .put("names", declare(lane.names()))
                 .put("upTo", refusedUpTo.field())
                 .put("marks", marks.describe(this, lane));
     }

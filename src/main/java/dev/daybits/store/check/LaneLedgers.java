@@ -106,17 +106,16 @@ class LaneLedgers {
     }
 
     private NavigableMap<LocalDate, Long> countBits(LaneKeys lane, Activity activity, List<Piece> pieces) {
-        var dates = new LinkedHashMap<String, LocalDate>();
+        var dates = new LinkedHashMap<Piece, LocalDate>();
         pieces.forEach(piece -> CountCheck.dayOf(piece)
                 .filter(day -> day.activity().equals(activity))
-                .ifPresent(day -> dates.put(lane.of(piece), day.date())));
+                .ifPresent(day -> dates.put(piece, day.date())));
         var counts = new TreeMap<LocalDate, Long>();
-        for (List<Map.Entry<String, LocalDate>> blocks : Chunks.of(List.copyOf(dates.entrySet()), BLOCKS_AT_ONCE)) {
-            Iterator<Response> bits = Lanes.await(redis.sendAll(blocks.stream()
-                            .map(block -> Request.cmd(Command.BITCOUNT).arg(block.getKey()))
-                            .toList()))
+        for (List<Map.Entry<Piece, LocalDate>> blocks : Chunks.of(List.copyOf(dates.entrySet()), BLOCKS_AT_ONCE)) {
+            Iterator<Long> bits = lanes.await(MeasureJob.counts(
+                            lane, blocks.stream().map(Map.Entry::getKey).toList()))
                     .iterator();
-            blocks.forEach(block -> counts.merge(block.getValue(), bits.next().toLong(), Long::sum));
+            blocks.forEach(block -> counts.merge(block.getValue(), bits.next(), Long::sum));
         }
         return counts;
     }

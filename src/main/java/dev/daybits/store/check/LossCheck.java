@@ -173,6 +173,14 @@ class LossCheck {
                     .put("erasures", erasures)
                     .put("keys", contents.keySet().stream().map(this::declare).toList())
                     .put("pages", blocks * PieceSize.BLOCK.pages());
+            contents.keySet().stream()
+                    .map(lane::listing)
+                    .map(Piece::parse)
+                    .flatMap(Optional::stream)
+                    .map(this::describe)
+                    .filter(piece -> piece.containsKey("ledger"))
+                    .findFirst()
+                    .ifPresent(piece -> job.put("sealed", piece));
             day.ifPresent(recounted -> job.put("recount", CountCheck.subject(this, lane, recounted, blocks)));
             return job;
         }

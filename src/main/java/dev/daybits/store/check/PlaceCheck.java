@@ -25,7 +25,7 @@ class PlaceCheck {
     private static final Script REBUILD = Script.named("check/rebuild");
     private static final Script COMPARE = Script.named("check/places");
     private static final String WALK_START = "0";
-    private static final int PIECES_AT_ONCE = 1_000;
+    private static final int PIECES_AT_ONCE = 500;
 
     private final RedisLink redis;
     private final Lanes lanes;
@@ -86,14 +86,11 @@ class PlaceCheck {
         List<Piece> pieces = StrayCheck.withHeartbeats(inspection, presence);
         int reach = 0;
         for (List<Piece> some : Chunks.of(pieces, PIECES_AT_ONCE)) {
-            Iterator<Response> lengths = Lanes.await(redis.sendAll(some.stream()
-                            .map(piece -> Request.cmd(Command.STRLEN)
-                                    .arg(inspection.lane().of(piece)))
-                            .toList()))
-                    .iterator();
+            Iterator<Integer> lengths =
+                    lanes.await(MeasureJob.lengths(inspection.lane(), some)).iterator();
             for (Piece piece : some) {
                 PieceSize size = piece.size();
-                int pages = (lengths.next().toInteger() + size.pageBytes() - 1) / size.pageBytes();
+                int pages = (lengths.next() + size.pageBytes() - 1) / size.pageBytes();
                 reach = pages == 0 ? reach : Math.max(reach, piece.number() * size.pages() + pages);
             }
         }

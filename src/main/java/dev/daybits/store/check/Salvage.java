@@ -9,10 +9,6 @@ import dev.daybits.model.sets.Bitmap;
 import dev.daybits.store.lanes.Catalog;
 import dev.daybits.store.lanes.Lanes;
 import dev.daybits.store.redis.RedisBits;
-import dev.daybits.store.redis.RedisLink;
-import io.vertx.redis.client.Command;
-import io.vertx.redis.client.Request;
-import io.vertx.redis.client.Response;
 import jakarta.inject.Singleton;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
@@ -25,12 +21,12 @@ import java.util.Map;
 /** Works out what a lost piece held: a day or "earlier" from the calendars, and a calendar from its days. Blocks. */
 @Singleton
 class Salvage {
-    private final RedisLink redis;
+    private final Lanes lanes;
     private final Catalog catalog;
     private final LaneLedgers ledgers;
 
-    Salvage(RedisLink redis, Catalog catalog, LaneLedgers ledgers) {
-        this.redis = redis;
+    Salvage(Lanes lanes, Catalog catalog, LaneLedgers ledgers) {
+        this.lanes = lanes;
         this.catalog = catalog;
         this.ledgers = ledgers;
     }
@@ -100,10 +96,6 @@ class Salvage {
     }
 
     private byte[] read(LaneKeys lane, Piece piece, Span span) {
-        int start = span.firstByte(piece.size());
-        int length = span.bytes(piece.size());
-        Response range = Lanes.await(redis.send(
-                Request.cmd(Command.GETRANGE).arg(lane.of(piece)).arg(start).arg(start + length - 1)));
-        return Arrays.copyOf(range.toBytes(), length);
+        return lanes.await(MeasureJob.range(lane, piece, span)).get(0);
     }
 }

@@ -8,11 +8,14 @@ import dev.daybits.keys.Span;
 import dev.daybits.model.Activity;
 import dev.daybits.model.Budget;
 import dev.daybits.model.Definitions;
+import dev.daybits.model.Name;
 import dev.daybits.model.streaks.DefinedRule;
 import dev.daybits.model.time.Dates;
 import dev.daybits.model.time.DayRange;
 import dev.daybits.store.calendars.CalendarSync;
 import dev.daybits.store.days.Ledgers;
+import dev.daybits.store.kept.Shelves;
+import dev.daybits.store.lanes.DropJob;
 import dev.daybits.store.lanes.LaneSizes;
 import dev.daybits.store.lanes.Lanes;
 import dev.daybits.store.lanes.Manifests;
@@ -60,7 +63,7 @@ class CatchUp {
             LaneKeys keys = lanes.of(lane);
             int from = lane.index() == start.lane() ? start.offset() : 0;
             if (from == 0 && !target.dropping().isEmpty()) {
-                drop(keys, target);
+                drop(keys, target, sizes);
             }
             if (target.unready().isEmpty() || sizes.users(lane) == 0) {
                 continue;
@@ -101,7 +104,7 @@ class CatchUp {
     }
 
     /** An activity's calendar goes with its last rule. */
-    private void drop(LaneKeys lane, Definitions target) {
+    private void drop(LaneKeys lane, Definitions target, LaneSizes sizes) {
         var tables = new LinkedHashSet<String>();
         var pieces = new ArrayList<String>();
         target.dropping().forEach(name -> tables.addAll(lane.tablesOf(name)));
@@ -113,6 +116,12 @@ class CatchUp {
                 pieces.add(lane.of(piece));
             }
         });
+        for (Name name : target.dropping()) {
+            if (name instanceof Activity activity) {
+                sizes.pieces(lane.lane(), PieceSize.BLOCK)
+                        .forEach(block -> pieces.addAll(Shelves.keys(lane, activity, block)));
+            }
+        }
         Chunks.of(Stream.concat(tables.stream(), pieces.stream()).toList(), KEYS_PER_SCRIPT)
                 .forEach(keys -> lanes.await(new DropJob(lane, target, keys)));
     }

@@ -1,15 +1,20 @@
 package dev.daybits.store.erasure;
 
+import dev.daybits.keys.ActivityTable;
 import dev.daybits.keys.Address;
+import dev.daybits.keys.Lane;
 import dev.daybits.keys.LaneKeys;
 import dev.daybits.keys.Piece;
 import dev.daybits.keys.PieceSize;
+import dev.daybits.keys.Place;
 import dev.daybits.model.Activity;
 import dev.daybits.model.Property;
 import dev.daybits.model.UserId;
 import dev.daybits.model.sets.Bitmap;
 import dev.daybits.model.time.Unit;
+import dev.daybits.store.kept.Shelves;
 import dev.daybits.store.lanes.Catalog;
+import dev.daybits.store.lanes.DropJob;
 import dev.daybits.store.lanes.Gone;
 import dev.daybits.store.lanes.Lanes;
 import dev.daybits.store.lanes.Manifests;
@@ -24,11 +29,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * A text id is deleted first, so that no write can reach its place again, and its bits are cleared afterwards. An
- * integer id keeps its place, so a write that races with its erasure is cleared or kept, but always whole. Its methods
+ * An id that stands alone is deleted first, so that no write can reach its place again, and its bits are cleared afterwards. An id in a page keeps its place, so a write that races with its erasure is cleared or kept, but always whole. Its methods
  * block, and work on a full Redis.
  */
 @Singleton
@@ -59,13 +64,17 @@ public class Eraser {
     /** Says whether there was anything to erase. */
     public boolean erase(UserId user) {
         Address address = Address.of(user);
-        LaneKeys lane = lanes.of(address.lane());
-        if (Address.isPage(address.entry())) {
-            return Lanes.await(places.find(address))
-                    .map(place -> sweep(lane, place.offset()))
-                    .orElse(false);
+        Optional<Place> place = Lanes.await(places.find(address));
+        // Without a place, an erasure of theirs may have been cut short in either lane.
+        List<Lane> asked = place.map(found -> List.of(found.lane()))
+                .orElse(Stream.of(Lane.FIRST, address.home()).distinct().toList());
+        boolean hadId = false;
+        for (Lane lane : asked) {
+            hadId |= retire(lanes.of(lane), Optional.of(address));
         }
-        return retire(lane, Optional.of(address.entry()));
+        return place.filter(Place::inPage)
+                .map(found -> sweep(lanes.of(found.lane()), found.offset()))
+                .orElse(hadId);
     }
 
     /** Ends the erasures that were cut short in a lane. */
@@ -73,8 +82,8 @@ public class Eraser {
         retire(lane, Optional.empty());
     }
 
-    private boolean retire(LaneKeys lane, Optional<String> entry) {
-        RetireJob.Retired retired = lanes.await(new RetireJob(lane, entry, List.of()));
+    private boolean retire(LaneKeys lane, Optional<Address> id) {
+        RetireJob.Retired retired = lanes.await(new RetireJob(lane, id, List.of()));
         if (!retired.offsets().isEmpty()) {
             retired.offsets().forEach(offset -> sweep(lane, offset));
             lanes.await(new RetireJob(lane, Optional.empty(), retired.offsets()));
@@ -88,7 +97,8 @@ public class Eraser {
         var months = new LinkedHashSet<Month>();
         var others = new LinkedHashSet<Piece>();
         var properties = new LinkedHashSet<>(catalog.properties());
-        Manifests.pieces(Lanes.await(manifests.listings(lane)))
+        Set<String> listings = Lanes.await(manifests.listings(lane));
+        Manifests.pieces(listings)
                 .filter(piece -> piece.holds(offset) && !(piece instanceof Piece.Standings))
                 .forEach(piece -> {
                     if (piece instanceof Piece.Calendar calendar) {
@@ -119,6 +129,16 @@ public class Eraser {
         for (List<Piece> pieces : steps) {
             changed |= Lanes.await(
                     Outdated.retried(() -> lanes.run(new EraseJob(lane, catalog.current(), offset, pieces))));
+        }
+        // No query would read what was kept of them, but it must not stay either.
+        List<String> kept = listings.stream()
+                .map(ActivityTable::parse)
+                .flatMap(Optional::stream)
+                .filter(table -> table.kind() == ActivityTable.Kind.LEDGER)
+                .flatMap(table -> Shelves.keys(lane, table.activity(), block).stream())
+                .toList();
+        for (List<String> keys : Chunks.of(kept, PIECES_PER_SCRIPT)) {
+            Lanes.await(Outdated.retried(() -> lanes.run(new DropJob(lane, catalog.current(), keys))));
         }
         try {
             standings.settle(List.of(lane.lane()), catalog.current().rules());

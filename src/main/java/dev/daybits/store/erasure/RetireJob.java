@@ -1,5 +1,7 @@
 package dev.daybits.store.erasure;
 
+import dev.daybits.keys.Address;
+import dev.daybits.keys.Entries;
 import dev.daybits.keys.LaneKeys;
 import dev.daybits.store.lanes.Job;
 import dev.daybits.store.redis.Script;
@@ -8,18 +10,18 @@ import io.vertx.redis.client.Response;
 import java.util.List;
 import java.util.Optional;
 
-/** Deletes a text id, and keeps the list of offsets that have lost their id but not yet their bits. */
+/** Deletes an id that stands alone, and keeps the list of offsets that have lost their id but not yet their bits. */
 final class RetireJob extends Job<RetireJob.Retired> {
     private static final Script SCRIPT = Script.named("erasure/retire");
 
     record Retired(boolean hadId, List<Integer> offsets) {}
 
-    private final Optional<String> entry;
+    private final Optional<Address> id;
     private final List<Integer> swept;
 
-    RetireJob(LaneKeys lane, Optional<String> entry, List<Integer> swept) {
+    RetireJob(LaneKeys lane, Optional<Address> id, List<Integer> swept) {
         super(SCRIPT, lane);
-        this.entry = entry;
+        this.id = id;
         this.swept = swept;
     }
 
@@ -30,7 +32,7 @@ final class RetireJob extends Job<RetireJob.Retired> {
                 declare(lane.names()),
                 "swept",
                 swept.stream().map(String::valueOf).toList());
-        entry.ifPresent(stored -> job.put("entry", stored));
+        id.ifPresent(address -> job.put("entry", attach(Entries.alone(address))));
         return job;
     }
 

@@ -2,6 +2,7 @@ package dev.daybits.store.facts;
 
 import dev.daybits.keys.LaneKeys;
 import dev.daybits.keys.Piece;
+import dev.daybits.keys.Place;
 import dev.daybits.keys.Span;
 import dev.daybits.model.Definitions;
 import dev.daybits.model.streaks.DefinedRule;
@@ -39,7 +40,12 @@ public record Reading(
     }
 
     public Job<Snapshot> job() {
-        return new ReadJob(this);
+        return new ReadJob(this, Optional.empty());
+    }
+
+    /** For one user, whose place it checks first. */
+    public Job<Snapshot> jobAt(Place place) {
+        return new ReadJob(this, Optional.of(place));
     }
 
     boolean hasClocks() {

@@ -21,20 +21,16 @@ import dev.daybits.store.redis.Throttle;
 import dev.daybits.store.users.GetJob;
 import dev.daybits.store.users.Layout;
 import dev.daybits.store.users.Places;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
-import io.vertx.redis.client.Command;
-import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
 import jakarta.inject.Singleton;
 import java.time.LocalDate;
 import java.time.YearMonth;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -65,8 +61,7 @@ public class UserReader {
             Definitions definitions = catalog.current();
             Scope scope = needs.apply(definitions);
             return find(user, scope.calendars())
-                    .chain(found ->
-                            read(user, definitions, scope, found.layout(), found.place(), Reading.Purpose.FACTS));
+                    .chain(found -> read(found, definitions, scope, found.layout(), Reading.Purpose.FACTS));
         });
     }
 
@@ -81,112 +76,101 @@ public class UserReader {
 
     /** The days of one month on which a user signed in. */
     public Uni<Dated<YearMonth, DaySet>> signIns(UserId user, Function<OwnClock, YearMonth> which) {
-        return onClock(user, (place, clock) -> {
+        return onClock(user, (found, clock) -> {
             YearMonth month = which.apply(clock);
-            return signIns(user, place, month).map(days -> new Dated<>(month, days));
+            return signIns(found, month).map(days -> new Dated<>(month, days));
         });
     }
 
     /** A sign-in is read from its calendar, which still answers when the day's bitmap has expired. */
     public Uni<Dated<LocalDate, Boolean>> wasActive(
             UserId user, Activity activity, Function<OwnClock, LocalDate> which) {
-        return onClock(user, (place, clock) -> {
+        return onClock(user, (found, clock) -> {
             LocalDate date = which.apply(clock);
             Uni<Boolean> active = activity.equals(Activity.SIGN_IN)
-                    ? signIns(user, place, YearMonth.from(date)).map(days -> days.has(date))
-                    : lanes.run(new GetJob(laneOf(user), place, List.of(new Bitmap.Day(activity, date))));
+                    ? signIns(found, YearMonth.from(date)).map(days -> days.has(date))
+                    : lanes.run(new GetJob(found.lane(), found.place(), List.of(new Bitmap.Day(activity, date))));
             return active.map(was -> new Dated<>(date, was));
         });
     }
 
     public Uni<Boolean> isInAny(UserId user, List<? extends Bitmap> bitmaps) {
-        return places.find(Address.of(user)).chain(place -> lanes.run(new GetJob(laneOf(user), place, bitmaps)));
+        return find(user, List.of()).chain(found -> lanes.run(new GetJob(found.lane(), found.place(), bitmaps)));
     }
 
     /** The clock of each of some users. Blocks. */
     public Function<UserId, OwnClock> clocks(Stream<UserId> users) {
-        Map<Lane, List<Address>> byLane =
-                users.distinct().map(Address::of).collect(Collectors.groupingBy(Address::lane));
-        List<LaneKeys> asked = byLane.keySet().stream().map(lanes::of).toList();
-        Iterator<Response> flags = asked.isEmpty()
-                ? Collections.emptyIterator()
-                : Lanes.await(lanes.readEach(
-                                asked,
-                                LaneKeys::offsets,
-                                key -> Request.cmd(Command.HMGET)
-                                        .arg(key)
-                                        .arg(Lanes.SENTINEL)
-                                        .arg(Places.HAS_CLOCKS),
-                                fields -> fields.get(0) == null))
-                        .iterator();
-        var steps = new ArrayList<List<Address>>();
-        for (List<Address> ofLane : byLane.values()) {
-            if (flags.next().get(1) != null) {
-                steps.addAll(Chunks.of(ofLane, USERS_PER_STEP));
-            }
-        }
+        Map<Lane, List<Address>> byHome =
+                users.distinct().map(Address::of).collect(Collectors.groupingBy(Address::home));
+        List<Lane> asked = Stream.concat(Stream.of(Lane.FIRST), byHome.keySet().stream())
+                .distinct()
+                .toList();
+        Iterator<Response> flags = Lanes.await(lanes.fields(
+                        asked.stream().map(lanes::of).toList(), LaneKeys::offsets, List.of(Places.HAS_CLOCKS)))
+                .iterator();
+        List<Lane> withClocks =
+                asked.stream().filter(unused -> flags.next().get(1) != null).toList();
+        List<List<Address>> steps = byHome.entrySet().stream()
+                .filter(home -> withClocks.contains(Lane.FIRST) || withClocks.contains(home.getKey()))
+                .flatMap(home -> Chunks.of(home.getValue(), USERS_PER_STEP).stream())
+                .toList();
         var clocks = new HashMap<UserId, OwnClock>();
-        throttle.map(steps, step -> Outdated.retried(() -> clocks(step))).forEach(clocks::putAll);
+        throttle.map(steps, step -> Outdated.retried(() -> clocks(step, withClocks)))
+                .forEach(clocks::putAll);
         return user -> clocks.getOrDefault(user, OwnClock.NONE);
     }
 
-    private Uni<Map<UserId, OwnClock>> clocks(List<Address> ofOneLane) {
-        LaneKeys lane = lanes.of(ofOneLane.get(0).lane());
-        return places.find(lane, ofOneLane, List.of()).chain(found -> {
-            List<Place> placed =
-                    found.places().stream().flatMap(Optional::stream).toList();
-            List<Span> spans = placed.stream().map(Span::of).toList();
-            return lanes.run(new Reading(
-                                    lane, catalog.current(), Scope.CLOCK, found.layout(), spans, Reading.Purpose.FACTS)
-                            .job())
-                    .map(snapshot -> IntStream.range(0, placed.size())
-                            .boxed()
-                            .collect(Collectors.toMap(
-                                    i -> placed.get(i).address().user(),
-                                    i -> snapshot.slices().get(i).clock(0))));
-        });
-    }
-
-    private <T> Uni<T> onClock(UserId user, BiFunction<Optional<Place>, OwnClock, Uni<T>> then) {
-        return Outdated.retried(() -> find(user, List.of())
-                .chain(found -> found.layout().hasClocks() && found.place().isPresent()
-                        ? read(
-                                        user,
+    private Uni<Map<UserId, OwnClock>> clocks(List<Address> ofOneHome, List<Lane> withClocks) {
+        var clocks = new HashMap<UserId, OwnClock>();
+        return places.findAll(ofOneHome)
+                .onItem()
+                .transformToMulti(placed -> Multi.createFrom()
+                        .iterable(placed.stream()
+                                .filter(place -> withClocks.contains(place.lane()))
+                                .collect(Collectors.groupingBy(Place::lane))
+                                .values()))
+                .onItem()
+                .transformToUniAndConcatenate(ofLane -> lanes.run(new Reading(
+                                        lanes.of(ofLane.get(0).lane()),
                                         catalog.current(),
                                         Scope.CLOCK,
-                                        found.layout(),
-                                        found.place(),
+                                        new Layout(true, Map.of()),
+                                        ofLane.stream().map(Span::of).toList(),
                                         Reading.Purpose.FACTS)
-                                .chain(state -> then.apply(found.place(), state.clock()))
-                        : then.apply(found.place(), OwnClock.NONE)));
+                                .job())
+                        .invoke(snapshot -> IntStream.range(0, ofLane.size())
+                                .forEach(i -> clocks.put(
+                                        ofLane.get(i).address().user(),
+                                        snapshot.slices().get(i).clock(0)))))
+                .collect()
+                .last()
+                .replaceWith(clocks);
     }
 
-    private Uni<DaySet> signIns(UserId user, Optional<Place> place, YearMonth month) {
+    private <T> Uni<T> onClock(UserId user, BiFunction<Places.Found, OwnClock, Uni<T>> then) {
+        return Outdated.retried(() -> find(user, List.of())
+                .chain(found -> found.layout().hasClocks() && found.place().isPresent()
+                        ? read(found, catalog.current(), Scope.CLOCK, found.layout(), Reading.Purpose.FACTS)
+                                .chain(state -> then.apply(found, state.clock()))
+                        : then.apply(found, OwnClock.NONE)));
+    }
+
+    private Uni<DaySet> signIns(Places.Found found, YearMonth month) {
         var scope = new Scope(false, List.of(Activity.SIGN_IN), List.of());
         var layout = new Layout(false, Map.of(Activity.SIGN_IN, List.of(month)));
-        return read(user, catalog.current(), scope, layout, place, Reading.Purpose.MONTH)
+        return read(found, catalog.current(), scope, layout, Reading.Purpose.MONTH)
                 .map(state -> state.days(Activity.SIGN_IN));
     }
 
     /** The script runs for a user with no place too, since it is what checks the definitions. */
     private Uni<UserState> read(
-            UserId user,
-            Definitions definitions,
-            Scope scope,
-            Layout layout,
-            Optional<Place> place,
-            Reading.Purpose purpose) {
-        List<Span> spans = place.map(Span::of).stream().toList();
-        return lanes.run(new Reading(laneOf(user), definitions, scope, layout, spans, purpose).job())
+            Places.Found found, Definitions definitions, Scope scope, Layout layout, Reading.Purpose purpose) {
+        List<Span> spans = found.place().map(Span::of).stream().toList();
+        return lanes.run(new Reading(found.lane(), definitions, scope, layout, spans, purpose).job())
                 .map(Snapshot::user);
     }
 
     private Uni<Places.Found> find(UserId user, List<Activity> calendars) {
-        Address address = Address.of(user);
-        return places.find(lanes.of(address.lane()), List.of(address), calendars);
-    }
-
-    private LaneKeys laneOf(UserId user) {
-        return lanes.of(Address.of(user).lane());
+        return places.find(Address.of(user), calendars);
     }
 }

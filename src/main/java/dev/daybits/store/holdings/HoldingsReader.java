@@ -81,7 +81,8 @@ public class HoldingsReader {
         Definitions definitions = catalog.current();
         return definitions.hasCalendar(activity)
                 ? definitions.calendarSince(activity).map(first -> first.minusDays(1))
-                : ledgers.mark(lanes.of(Address.of(user).lane()), activity, Ledger.Mark.FOLDED);
+                : ledgers.mark(
+                        Lanes.await(places.find(Address.of(user), List.of())).lane(), activity, Ledger.Mark.FOLDED);
     }
 
     private Holdings at(UserId user, Place place) {

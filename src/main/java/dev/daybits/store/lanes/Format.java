@@ -120,22 +120,29 @@ public class Format {
         return found;
     }
 
+    /** No place is handed out without the first lane, so what it is told of the others still holds when it opens. */
     private Uni<Void> openLanes() {
+        List<LaneKeys> others =
+                Lane.ALL.stream().skip(1).map(settings.keys()::of).toList();
         return Multi.createFrom()
-                .iterable(Lane.ALL)
+                .iterable(others)
                 .onItem()
-                .transformToUni(
-                        lane -> Outdated.retried(() -> open(settings.keys().of(lane))))
+                .transformToUni(lane -> Outdated.retried(() -> open(lane, false)))
                 .merge(LANES_AT_ONCE)
                 .collect()
                 .last()
+                .chain(() -> redis.sendAll(others.stream()
+                        .map(lane -> Request.cmd(Command.SCARD).arg(lane.manifest()))
+                        .toList()))
+                .map(sizes -> sizes.stream().allMatch(listed -> listed.toInteger() == 1))
+                .chain(empty -> Outdated.retried(() -> open(settings.keys().of(Lane.FIRST), empty)))
                 .replaceWithVoid();
     }
 
-    private Uni<Response> open(LaneKeys lane) {
+    private Uni<Response> open(LaneKeys lane, boolean takesAll) {
         return manifests
                 .asItIs(lane)
-                .chain(listings -> redis.run(new OpenJob(lane, listings, settings.activities())
+                .chain(listings -> redis.run(new OpenJob(lane, listings, settings.activities(), takesAll)
                         .call(StoredFormat.stamp(Definitions.NONE.version()))))
                 .onFailure(ScriptRefusal.class)
                 .transform(unused -> new Outdated());

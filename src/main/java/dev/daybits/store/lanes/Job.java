@@ -83,6 +83,8 @@ public abstract class Job<T> {
                     .put("months", declare(lane.months(calendar.activity())));
         } else if (piece instanceof Piece.Block block && block.bitmap() instanceof Bitmap.Day day) {
             described.put("day", day.date().toString()).put("ledger", declare(lane.ledger(day.activity())));
+        } else if (piece instanceof Piece.Block block && block.bitmap() instanceof Bitmap.Earlier earlier) {
+            described.put("ledger", declare(lane.ledger(earlier.activity())));
         } else if (piece instanceof Piece.Block block && block.bitmap() instanceof Bitmap.Heartbeats beats) {
             described.put("ttl", beats.life().toSeconds());
         }

@@ -3,14 +3,13 @@ package dev.daybits.store.lanes;
 import dev.daybits.keys.Address;
 import dev.daybits.keys.Lane;
 import dev.daybits.keys.PieceSize;
-import dev.daybits.store.redis.Chunks;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** How many pages each lane has handed out, and so how far its bitmaps can reach. */
 public record LaneSizes(List<Integer> pages) {
-    /** Consecutive blocks of one lane. */
+    /** Some blocks of one lane. */
     public record Run(Lane lane, List<Integer> blocks) {}
 
     public List<Integer> pieces(Lane lane, PieceSize size) {
@@ -24,17 +23,12 @@ public record LaneSizes(List<Integer> pages) {
         return pages.get(lane.index()) * Address.PAGE_USERS;
     }
 
-    private List<Run> runs(int blocksEach) {
+    /** All blocks of each lane that has any. */
+    public List<Run> runs() {
         return Lane.ALL.stream()
-                .flatMap(lane -> Chunks.of(pieces(lane, PieceSize.BLOCK), blocksEach).stream()
-                        .map(blocks -> new Run(lane, blocks)))
+                .map(lane -> new Run(lane, pieces(lane, PieceSize.BLOCK)))
+                .filter(run -> !run.blocks().isEmpty())
                 .toList();
-    }
-
-    /** All blocks, in steps of at most so many. Lanes that have few share a step. */
-    public List<List<Run>> steps(int blocksEach) {
-        int longestLane = PieceSize.BLOCK.piecesFor(Collections.max(pages));
-        return Chunks.of(runs(blocksEach), Math.max(1, blocksEach / Math.max(1, longestLane)));
     }
 
     public int blockCount() {

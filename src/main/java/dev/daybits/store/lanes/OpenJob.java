@@ -15,11 +15,16 @@ import java.util.stream.Stream;
 final class OpenJob extends Job<Boolean> {
     private static final Script SCRIPT = Script.named("lanes/open");
 
+    /** How many users a new store keeps in its first lane. */
+    private static final int ROOM = 32_768;
+
     private final Set<String> listings;
+    private final boolean takesAll;
     private final List<Activity> configured;
 
-    OpenJob(LaneKeys lane, Set<String> listings, List<Activity> configured) {
+    OpenJob(LaneKeys lane, Set<String> listings, List<Activity> configured, boolean takesAll) {
         super(SCRIPT, lane);
+        this.takesAll = takesAll;
         this.listings = listings;
         this.configured = configured;
     }
@@ -40,7 +45,7 @@ final class OpenJob extends Job<Boolean> {
                 });
             }
         });
-        return new JsonObject()
+        return (takesAll ? JsonObject.of("room", ROOM) : new JsonObject())
                 .put("listed", listings.size())
                 .put("fences", declared(lane.fences().stream()))
                 .put("implied", declared(implied.stream()))

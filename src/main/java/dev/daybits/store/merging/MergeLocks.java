@@ -46,7 +46,7 @@ class MergeLocks {
             for (UserId user : Stream.of(from, into)
                     .sorted(Comparator.comparing(UserId::text))
                     .toList()) {
-                LaneKeys lane = lanes.of(Address.of(user).lane());
+                LaneKeys lane = lanes.of(Address.of(user).home());
                 String key = lane.merging(digest(user));
                 while (!lanes.await(new LockJob(lane, key, holder, LIFE))) {
                     LockSupport.parkNanos(PAUSE.toNanos());

@@ -1,6 +1,7 @@
 package dev.daybits.store.merging;
 
 import dev.daybits.keys.Address;
+import dev.daybits.keys.Lane;
 import dev.daybits.model.UserId;
 import dev.daybits.model.streaks.Allowance;
 import dev.daybits.model.streaks.Facts;
@@ -22,6 +23,7 @@ import dev.daybits.store.writes.UserWriter;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -66,7 +68,9 @@ public class Merger {
                 copied = held;
             }
             boolean erased = eraser.erase(from);
-            standings.settle(List.of(Address.of(into).lane()), catalog.current().rules());
+            standings.settle(
+                    Set.copyOf(List.of(Lane.FIRST, Address.of(into).home())),
+                    catalog.current().rules());
             return erased || !copied.equals(Holdings.NOTHING);
         });
     }

@@ -1,6 +1,7 @@
 package dev.daybits.store.properties;
 
 import dev.daybits.keys.Address;
+import dev.daybits.keys.Lane;
 import dev.daybits.keys.LaneKeys;
 import dev.daybits.model.Property;
 import dev.daybits.model.PropertyValue;
@@ -70,14 +71,20 @@ public class Values {
         return all(lanes.all(), property).map(Codes::valuesOf);
     }
 
-    /** Refuses values that would take a property past its limit. Most are found in the lane of one who is given them. */
+    /** Refuses values that would take a property past its limit. Most are found in the home of one who is given them, or in the first lane. */
     public Uni<Void> admit(Property property, Set<PropertyValue> given, UserId receiver) {
         List<PropertyValue> values =
                 given.stream().filter(value -> !value.clears()).toList();
         if (values.size() > Property.MAX_VALUES) {
             throw tooMany(property, values.size());
         }
-        return lacking(List.of(lanes.of(Address.of(receiver).lane())), property, values)
+        return lacking(
+                        Stream.of(Lane.FIRST, Address.of(receiver).home())
+                                .distinct()
+                                .map(lanes::of)
+                                .toList(),
+                        property,
+                        values)
                 .chain(strange -> lacking(lanes.all(), property, strange))
                 .chain(fresh -> fresh.isEmpty()
                         ? Uni.createFrom().voidItem()

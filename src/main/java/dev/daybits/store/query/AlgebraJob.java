@@ -3,55 +3,54 @@ package dev.daybits.store.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.daybits.keys.LaneKeys;
+import dev.daybits.store.kept.Shelf;
+import dev.daybits.store.kept.Window;
 import dev.daybits.store.lanes.Job;
 import dev.daybits.store.redis.Script;
 import io.vertx.core.json.JsonObject;
 import io.vertx.redis.client.Response;
+import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Runs a program on some blocks of a lane. */
-abstract sealed class AlgebraJob<T> extends Job<T> {
+final class AlgebraJob extends Job<AlgebraJob.Outcome> {
     private static final Script SCRIPT = Script.named("query/algebra");
 
+    sealed interface Outcome {}
+
     /** The size of each output, summed over the blocks. */
-    static final class Counts extends AlgebraJob<long[]> {
-        Counts(LaneKeys lane, Encoded program, List<Integer> blocks) {
-            super(lane, program, blocks);
-        }
+    record Counted(List<Long> sizes) implements Outcome {}
 
-        @Override
-        protected long[] read(Response sizes) {
-            return sizes.stream().mapToLong(Response::toLong).toArray();
-        }
-    }
+    /** The bits of the only output, in the only block. */
+    record Listed(ByteBuffer bits) implements Outcome {}
 
-    /** The bits of the only output, in one block. */
-    static final class Bits extends AlgebraJob<byte[]> {
-        Bits(LaneKeys lane, Encoded program, int block) {
-            super(lane, program, List.of(block));
-        }
+    record Missing(List<Window> windows) implements Outcome {}
 
-        @Override
-        protected JsonObject arguments() {
-            return super.arguments().put("bits", true);
-        }
-
-        @Override
-        protected byte[] read(Response bits) {
-            return bits.toBytes();
-        }
-    }
+    /** So much is packed that the service would be quicker. */
+    record Packed() implements Outcome {}
 
     /** A program in the script's terms. It is encoded once, as it is the same for every lane. */
     static final class Encoded {
         private final Operands operands;
+        private final Shelf shelf;
+        private final List<Window> windows;
         private final List<Program.Pick> picks;
         private final int scratchKeys;
+        private final boolean lists;
+        private final Optional<Program.Operation> shortcut;
         private final byte[] steps;
 
-        Encoded(Program program) {
+        /** @param lists whether it gives bits, and not sizes */
+        Encoded(Program program, Shelf shelf, boolean lists) {
+            this.shelf = shelf;
+            this.lists = lists;
+            shortcut = program.shortcut().filter(unused -> !lists);
             operands = new Operands(program);
+            windows = Stream.concat(program.recalled().keySet().stream(), program.kept().stream())
+                    .toList();
             picks = program.picks();
             scratchKeys = program.scratchKeys();
             steps = new JsonObject()
@@ -60,6 +59,9 @@ abstract sealed class AlgebraJob<T> extends Job<T> {
                             program.operands().stream()
                                     .map(Program.Operand::value)
                                     .toList())
+                    .put("uses", program.uses())
+                    .put("recalled", List.copyOf(program.recalled().values()))
+                    .put("keeps", !program.kept().isEmpty())
                     .put("steps", program.steps().stream().map(Encoded::step).toList())
                     .put("outputs", program.outputs())
                     .put("registers", program.registers())
@@ -80,7 +82,7 @@ abstract sealed class AlgebraJob<T> extends Job<T> {
     private final Encoded program;
     private final List<Integer> blocks;
 
-    private AlgebraJob(LaneKeys lane, Encoded program, List<Integer> blocks) {
+    AlgebraJob(LaneKeys lane, Encoded program, List<Integer> blocks) {
         super(SCRIPT, lane);
         this.program = program;
         this.blocks = blocks;
@@ -89,11 +91,32 @@ abstract sealed class AlgebraJob<T> extends Job<T> {
     @Override
     protected JsonObject arguments() {
         JsonObject job = JsonObject.of(
+                "bits",
+                program.lists,
                 "picks",
-                        program.picks.stream().map(pick -> pick.in(lane.lane())).toList(),
-                "scratch", declareInARow(IntStream.range(0, program.scratchKeys).mapToObj(lane::scratch)));
-        program.operands.addTo(job, this, lane, blocks);
+                program.picks.stream().map(pick -> pick.in(lane.lane())).toList(),
+                "scratch",
+                declareInARow(IntStream.range(0, program.scratchKeys).mapToObj(lane::scratch)));
+        program.shelf.addTo(job, this, lane, program.windows, blocks);
+        program.operands.addTo(job, this, lane, program.operands.all(), blocks);
+        program.shortcut.ifPresent(operation -> job.put("shortcut", operation.name()));
         attach(program.steps);
         return job;
+    }
+
+    @Override
+    protected Outcome read(Response reply) {
+        return switch (reply.get(0).toString()) {
+            case "PACKED" -> new Packed();
+            case "MISSING" ->
+                new Missing(reply.get(1).stream()
+                        .map(number -> program.windows.get(number.toInteger() - 1))
+                        .toList());
+            default ->
+                program.lists
+                        ? new Listed(ByteBuffer.wrap(reply.get(1).toBytes()))
+                        : new Counted(
+                                reply.get(1).stream().map(Response::toLong).toList());
+        };
     }
 }

@@ -1,5 +1,7 @@
 package dev.daybits.store.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.daybits.model.Activity;
 import dev.daybits.model.PropertyValue;
 import dev.daybits.model.sets.Bitmap;
@@ -7,16 +9,20 @@ import dev.daybits.model.sets.Digits;
 import dev.daybits.model.sets.Funnel;
 import dev.daybits.model.sets.UserSet;
 import dev.daybits.model.time.DayRange;
-import dev.daybits.store.days.Ledger;
+import dev.daybits.store.kept.Shelf;
+import dev.daybits.store.kept.Window;
 import dev.daybits.store.properties.Codes;
 import java.time.LocalDate;
+import java.time.YearMonth;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -28,10 +34,14 @@ final class Compiler {
 
     private final LedgerCache ledgers;
     private final CodeCache codes;
+    private final Shelf shelf;
+    private final Set<Window> toKeep;
     private final boolean oneFigure;
     private final Steps steps = new Steps();
     private final Map<Bitmap, Program.Operand> operands = new LinkedHashMap<>();
     private final Map<UserSet.OnStreak, Integer> streaks = new LinkedHashMap<>();
+    private final Map<Window, Integer> recalled = new LinkedHashMap<>();
+    private final Map<Window, Integer> kept = new LinkedHashMap<>();
     private final List<Program.Pick> picks = new ArrayList<>();
     private final Map<UserSet, Integer> compiled = new HashMap<>();
     private final Map<Activity, NavigableMap<LocalDate, Integer>> befores = new HashMap<>();
@@ -39,20 +49,27 @@ final class Compiler {
     private final Map<Counted, List<Integer>> dayCounts = new HashMap<>();
     private final Map<Funnel, List<Integer>> funnels = new HashMap<>();
 
-    private Compiler(LedgerCache ledgers, CodeCache codes, boolean oneFigure) {
-        this.oneFigure = oneFigure;
+    private Compiler(LedgerCache ledgers, CodeCache codes, Shelf shelf, Set<Window> toKeep, boolean oneFigure) {
         this.ledgers = ledgers;
         this.codes = codes;
+        this.shelf = shelf;
+        this.toKeep = toKeep;
+        this.oneFigure = oneFigure;
     }
 
-    static Program compile(List<UserSet> outputs, LedgerCache ledgers, CodeCache codes) {
-        var compiler = new Compiler(ledgers, codes, outputs.size() == 1);
+    /** It recalls the windows that the shelf offers, but for those that it is to work out and keep. */
+    static Program compile(
+            List<UserSet> outputs, LedgerCache ledgers, CodeCache codes, Shelf shelf, Set<Window> toKeep) {
+        var compiler = new Compiler(ledgers, codes, shelf, toKeep, outputs.size() == 1);
+        toKeep.forEach(compiler::window);
         for (int i = 0; i < outputs.size(); i++) {
             compiler.steps.output(i + 1, compiler.valueOf(outputs.get(i)));
         }
         return new Program(
                 List.copyOf(compiler.operands.values()),
                 compiler.streaks,
+                compiler.recalled,
+                List.copyOf(compiler.kept.keySet()),
                 compiler.picks,
                 compiler.steps.finished(),
                 outputs.size());
@@ -71,7 +88,7 @@ final class Compiler {
         if (set instanceof UserSet.In in) {
             return load(in.bitmap(), true);
         } else if (set instanceof UserSet.SomeDay some) {
-            return steps.combine(Program.Operation.OR, days(some.activity(), some.days()));
+            return steps.combine(Program.Operation.OR, parts(Window.Kind.ANY, some.activity(), some.days()));
         } else if (set instanceof UserSet.EveryDay every) {
             return steps.combine(Program.Operation.AND, everyDay(every));
         } else if (set instanceof UserSet.Before before) {
@@ -104,6 +121,46 @@ final class Compiler {
         return steps.xor(valueOf(except.kept()), valueOf(except.kept().and(except.dropped())));
     }
 
+    /** The values whose union or intersection the days are: a window for the finished ones if it can be, and then the rest. */
+    private List<Integer> parts(Window.Kind kind, Activity activity, DayRange range) {
+        if (range.length() >= Window.MIN_DAYS
+                && !range.from().plusDays(Window.MIN_DAYS).isAfter(shelf.today())) {
+            LocalDate last = Collections.min(List.of(range.to(), shelf.today().minusDays(1)));
+            var finished = new Window(kind, activity, new DayRange(range.from(), last));
+            if (shelf.claim(finished)) {
+                var parts = new ArrayList<>(List.of(window(finished)));
+                if (last.isBefore(range.to())) {
+                    parts.addAll(days(kind, activity, new DayRange(shelf.today(), range.to())));
+                }
+                return parts;
+            }
+        }
+        return days(kind, activity, range);
+    }
+
+    private int window(Window window) {
+        if (!toKeep.contains(window)) {
+            return recalled.computeIfAbsent(window, unused -> steps.newValue());
+        } else if (!kept.containsKey(window)) {
+            int value = steps.combine(
+                    window.kind() == Window.Kind.ALL ? Program.Operation.AND : Program.Operation.OR,
+                    window.kind() == Window.Kind.UP_TO
+                            ? liveDays(
+                                    window.activity(),
+                                    LocalDate.MIN,
+                                    window.days().to().plusDays(1))
+                            : days(window.kind(), window.activity(), window.days()));
+            kept.put(window, value);
+            steps.keep(kept.size(), value);
+        }
+        return requireNonNull(kept.get(window));
+    }
+
+    private List<Integer> days(Window.Kind kind, Activity activity, DayRange range) {
+        List<Integer> days = days(activity, range);
+        return kind == Window.Kind.ALL && days.size() < range.length() ? List.of(Steps.EMPTY) : days;
+    }
+
     private List<Integer> days(Activity activity, DayRange range) {
         return List.copyOf(byDate(activity, range).values());
     }
@@ -120,17 +177,28 @@ final class Compiler {
         Map.Entry<LocalDate, Integer> nearest = known.floorEntry(date);
         var sources = new ArrayList<Integer>();
         sources.add(nearest == null ? load(new Bitmap.Earlier(activity), true) : nearest.getValue());
-        Ledger ledger = ledgers.of(activity);
-        for (LocalDate day : ledger.days()
-                .subMap(nearest == null ? LocalDate.MIN : nearest.getKey(), date)
-                .keySet()) {
-            if (day.isAfter(ledger.folded())) {
-                sources.add(load(new Bitmap.Day(activity, day), false));
-            }
+        LocalDate from = nearest == null ? LocalDate.MIN : nearest.getKey();
+        var month = YearMonth.from(date);
+        if (nearest == null && shelf.claim(Window.before(activity, month))) {
+            sources.add(window(Window.before(activity, month)));
+            from = month.atDay(1);
+        }
+        if (from.isBefore(date)) {
+            Integer period = from.equals(LocalDate.MIN)
+                    ? null
+                    : compiled.get(new UserSet.SomeDay(activity, new DayRange(from, date.minusDays(1))));
+            sources.addAll(period == null ? liveDays(activity, from, date) : List.of(period));
         }
         int value = steps.combine(Program.Operation.OR, sources);
         known.put(date, value);
         return value;
+    }
+
+    /** From one day up to another, which is left out. They may expire meanwhile, so "earlier" must be read too. */
+    private List<Integer> liveDays(Activity activity, LocalDate from, LocalDate end) {
+        return ledgers.liveDays(activity, from, end).stream()
+                .map(day -> load(new Bitmap.Day(activity, day), false))
+                .toList();
     }
 
     /** Goes back from the last day, one at a time, as a series of periods asks for its earliest first. */
@@ -188,8 +256,7 @@ final class Compiler {
 
     /** The values whose intersection it is. */
     private List<Integer> everyDay(UserSet.EveryDay every) {
-        List<Integer> days = days(every.activity(), every.days());
-        return days.size() < every.days().length() ? List.of(Steps.EMPTY) : days;
+        return parts(Window.Kind.ALL, every.activity(), every.days());
     }
 
     /**

@@ -2,17 +2,11 @@ package dev.daybits.store.query;
 
 import dev.daybits.keys.Address;
 import dev.daybits.keys.Lane;
-import dev.daybits.keys.LaneKeys;
 import dev.daybits.keys.PieceSize;
 import dev.daybits.keys.Span;
-import dev.daybits.model.Definitions;
-import dev.daybits.model.RuleName;
 import dev.daybits.model.sets.Digits;
 import dev.daybits.model.sets.UserSet;
-import dev.daybits.model.streaks.DefinedRule;
 import dev.daybits.store.facts.Rows;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -28,32 +22,25 @@ final class Evaluator {
     private static final long[] EMPTY = {};
 
     private final Program program;
-    private final Definitions definitions;
-    private final List<RuleName> rules;
-    private final Operands operands;
 
     /** Where each value is kept. The empty one has the first slot, and the registers come after it. */
     private final int[] slots;
 
     private final int slotCount;
 
-    Evaluator(Program program, Definitions definitions) {
+    Evaluator(Program program) {
         this.program = program;
-        this.definitions = definitions;
-        rules = program.streaks().keySet().stream()
-                .map(UserSet.OnStreak::rule)
-                .distinct()
-                .toList();
-        rules.forEach(rule -> definitions.rule(rule, DefinedRule.State.READY));
-        operands = new Operands(program);
 
         var slotOf = new TreeMap<>(Map.of(Steps.EMPTY, 0));
         program.steps().stream()
-                .filter(step -> step.operation() != Program.Operation.OUTPUT)
+                .filter(step -> step.operation().definesValue())
                 .forEach(step -> slotOf.put(step.value(), 1 + step.register()));
         int next = 1 + program.registers();
-        for (int value : Stream.concat(
-                        program.operands().stream().map(Program.Operand::value), program.streaks().values().stream())
+        for (int value : Stream.of(
+                        program.operands().stream().map(Program.Operand::value),
+                        program.recalled().values().stream(),
+                        program.streaks().values().stream())
+                .flatMap(values -> values)
                 .toList()) {
             slotOf.put(value, next++);
         }
@@ -64,32 +51,25 @@ final class Evaluator {
 
     static int usersPerSpan(Program program) {
         int pages = BYTES_PER_SPAN / PieceSize.BLOCK.pageBytes() / Math.max(program.bitsPerUser(), program.registers());
-        return Math.max(1, Math.min(pages, PieceSize.SHEET.pages())) * Address.PAGE_USERS;
-    }
-
-    List<Span> spans(int from, int to) {
-        return Span.covering(from, to, usersPerSpan(program));
-    }
-
-    FetchJob fetch(LaneKeys lane, Span span) {
-        return new FetchJob(lane, definitions, rules, operands, span);
+        return Math.max(1, Math.min(pages, PieceSize.BLOCK.pages())) * Address.PAGE_USERS;
     }
 
     /** Hands on each output, from 0, with the span's bits in Redis's order, or with none if it is empty. */
-    void run(Lane lane, Span span, List<byte[]> fetched, ObjIntConsumer<long[]> output) {
+    void run(Fetcher fetched, ObjIntConsumer<long[]> output) {
         long[][] values = new long[slotCount][];
         values[0] = EMPTY;
         program.streaks()
                 .forEach((streak, value) ->
-                        values[slots[value]] = onStreak(streak, fetched.get(rules.indexOf(streak.rule())), span));
+                        values[slots[value]] = onStreak(streak, fetched.standings(streak.rule()), fetched.span()));
+        program.recalled().forEach((window, value) -> values[slots[value]] = fetched.window(window));
         for (int i = 0; i < program.operands().size(); i++) {
-            values[slots[program.operands().get(i).value()]] = words(fetched.get(rules.size() + i), span);
+            values[slots[program.operands().get(i).value()]] = fetched.operand(i);
         }
         for (Program.Step step : program.steps()) {
             if (step.operation() == Program.Operation.OUTPUT) {
                 output.accept(values[slots[step.sources().get(0)]], step.value() - 1);
             } else {
-                values[slots[step.value()]] = combine(step.operation(), sources(step, lane), values);
+                values[slots[step.value()]] = combine(step.operation(), sources(step, fetched.lane()), values);
             }
         }
     }
@@ -140,17 +120,7 @@ final class Evaluator {
         }
     }
 
-    private static long[] words(byte[] bytes, Span span) {
-        if (bytes.length == 0) {
-            return EMPTY;
-        }
-        long[] words = new long[span.users() / Long.SIZE];
-        ByteBuffer.wrap(padded(bytes, span, PieceSize.BLOCK)).asLongBuffer().get(words);
-        return words;
-    }
-
-    private static long[] onStreak(UserSet.OnStreak streak, byte[] stored, Span span) {
-        var rows = new Rows(padded(stored, span, PieceSize.STANDINGS));
+    private static long[] onStreak(UserSet.OnStreak streak, Rows rows, Span span) {
         long[] words = new long[span.users() / Long.SIZE];
         for (int user = 0; user < span.users(); user++) {
             if (rows.length(user) >= streak.atLeast() && rows.get(user).lengthAt(streak.asOf()) > 0) {
@@ -158,9 +128,5 @@ final class Evaluator {
             }
         }
         return words;
-    }
-
-    private static byte[] padded(byte[] bytes, Span span, PieceSize size) {
-        return bytes.length == span.bytes(size) ? bytes : Arrays.copyOf(bytes, span.bytes(size));
     }
 }

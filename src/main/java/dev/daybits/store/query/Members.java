@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 
@@ -47,7 +48,7 @@ public class Members {
                             blocks.computeIfAbsent(PieceSize.BLOCK.piece(offset), block -> bits.of(lane, block)),
                             PieceSize.BLOCK.bit(offset));
         });
-        bits.confirm();
+        bits.confirm().run();
         return result;
     }
 
@@ -58,13 +59,18 @@ public class Members {
         }
         return asking(audience, inLane -> {
             var members = new ArrayList<UserId>();
-            users.stream().map(Address::of).collect(groupingBy(Address::lane)).forEach((lane, addresses) -> {
-                IntPredicate isIn = inLane.apply(lane);
-                Lanes.await(places.find(lanes.of(lane), addresses, List.of())).places().stream()
-                        .flatMap(Optional::stream)
-                        .filter(place -> isIn.test(place.offset()))
-                        .forEach(place -> members.add(place.address().user()));
-            });
+            var isIn = new HashMap<Lane, IntPredicate>();
+            users.stream()
+                    .map(Address::of)
+                    .collect(groupingBy(Address::home))
+                    .values()
+                    .forEach(addresses -> {
+                        Lanes.await(places.findAll(addresses)).stream()
+                                .filter(place -> isIn.computeIfAbsent(place.lane(), inLane)
+                                        .test(place.offset()))
+                                .forEach(place -> members.add(place.address().user()));
+                        isIn.keySet().retainAll(Set.of(Lane.FIRST));
+                    });
             return members;
         });
     }

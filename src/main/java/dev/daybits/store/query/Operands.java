@@ -1,46 +1,59 @@
 package dev.daybits.store.query;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.daybits.keys.LaneKeys;
 import dev.daybits.model.Activity;
 import dev.daybits.model.sets.Bitmap;
 import dev.daybits.store.lanes.Job;
-import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** A program's operands as {@code includes/operands.lua} takes them. They are encoded once, for all lanes. */
+/** A program's operands as {@code includes/operands.lua} takes them. Each is encoded once, for all lanes. */
 final class Operands {
     private final List<Bitmap> bitmaps;
     private final List<Activity> activities;
-    private final byte[] encoded;
+    private final List<String> encoded;
 
     Operands(Program program) {
         bitmaps = program.operands().stream().map(Program.Operand::bitmap).toList();
-        activities = program.activities();
-        encoded = new JsonArray(program.operands().stream().map(this::describe).toList())
-                .encode()
-                .getBytes(UTF_8);
+        activities = bitmaps.stream()
+                .filter(Bitmap.Day.class::isInstance)
+                .flatMap(day -> day.ofActivity().stream())
+                .distinct()
+                .toList();
+        encoded = program.operands().stream().map(this::describe).toList();
     }
 
-    /** Adds them to a job's arguments. The blocks' keys come last, so all others must have been declared. */
-    JsonObject addTo(JsonObject arguments, Job<?> job, LaneKeys lane, List<Integer> blocks) {
-        job.attach(encoded);
+    /** Their numbers, from 0. */
+    List<Integer> all() {
+        return IntStream.range(0, bitmaps.size()).boxed().toList();
+    }
+
+    boolean isDay(int number) {
+        return bitmaps.get(number) instanceof Bitmap.Day;
+    }
+
+    /** Adds some to a job's arguments. The blocks' keys come last, so all others must have been declared. */
+    JsonObject addTo(JsonObject arguments, Job<?> job, LaneKeys lane, List<Integer> some, List<Integer> blocks) {
+        job.attach(
+                some.stream().map(encoded::get).collect(joining(",", "[", "]")).getBytes(UTF_8));
         arguments.put(
                 "ledgers",
                 activities.stream().map(lane::ledger).map(job::declare).toList());
         return arguments.put(
                 "blocks",
                 job.declareInARow(blocks.stream()
-                        .flatMap(block -> bitmaps.stream().map(bitmap -> lane.block(bitmap, block)))));
+                        .flatMap(block -> some.stream().map(number -> lane.block(bitmaps.get(number), block)))));
     }
 
-    private JsonObject describe(Program.Operand operand) {
+    private String describe(Program.Operand operand) {
         var described = new JsonObject().put("needed", operand.needed());
         if (operand.bitmap() instanceof Bitmap.Day day) {
             described.put("day", day.date().toString()).put("activity", activities.indexOf(day.activity()) + 1);
         }
-        return described;
+        return described.encode();
     }
 }

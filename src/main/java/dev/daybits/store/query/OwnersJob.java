@@ -1,6 +1,6 @@
 package dev.daybits.store.query;
 
-import dev.daybits.keys.Address;
+import dev.daybits.keys.Entries;
 import dev.daybits.keys.LaneKeys;
 import dev.daybits.model.UserId;
 import dev.daybits.store.lanes.Job;
@@ -24,18 +24,17 @@ final class OwnersJob extends Job<List<Optional<UserId>>> {
 
     @Override
     protected JsonObject arguments() {
-        return JsonObject.of("offsets", offsets, "pageUsers", Address.PAGE_USERS, "names", declare(lane.names()));
+        return JsonObject.of("offsets", offsets, "names", declare(lane.names()));
     }
 
     @Override
     protected List<Optional<UserId>> read(Response entries) {
         return IntStream.range(0, offsets.size())
-                .mapToObj(i -> user(entries.get(i).toString(), offsets.get(i)))
+                .mapToObj(i -> user(entries.get(i).toBytes(), offsets.get(i)))
                 .toList();
     }
 
-    private Optional<UserId> user(String entry, int offset) {
-        int within = Address.isPage(entry) ? offset % Address.PAGE_USERS : 0;
-        return entry.isEmpty() ? Optional.empty() : Optional.of(new Address(lane.lane(), entry, within).user());
+    private static Optional<UserId> user(byte[] entry, int offset) {
+        return entry.length == 0 ? Optional.empty() : Optional.of(Entries.user(entry, offset));
     }
 }

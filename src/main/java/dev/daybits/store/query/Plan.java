@@ -4,7 +4,6 @@ import dev.daybits.model.Budget;
 import dev.daybits.model.Refusal;
 import dev.daybits.model.sets.UserSet;
 import dev.daybits.store.lanes.LaneSizes;
-import dev.daybits.store.redis.ScriptCall;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -15,10 +14,8 @@ import java.util.stream.Stream;
  *
  * @param programs whose outputs, one after another, are the sets. The service has just one
  */
-record Plan(List<Program> programs, boolean inRedis, CodeCache codes) {
-    /** By the estimate for one block, a program is split past the first of these, and is too long past the second. */
-    private static final double SHORT_SCRIPT_SECONDS = 3e-3;
-
+record Plan(List<Program> programs, boolean inRedis) {
+    /** By the estimate for one block, a program is too long past this. */
     private static final double LONG_SCRIPT_SECONDS = 6e-3;
 
     /** A split must take at least this much off a program, as each half may have to repeat most of it. */
@@ -37,28 +34,21 @@ record Plan(List<Program> programs, boolean inRedis, CodeCache codes) {
     /** Fetching an operand takes as long as this many reads in a script, besides its bytes. */
     private static final int READS_PER_FETCH = 2;
 
-    /** Refused if one figure needs more bitmaps than a script can be given. */
-    static Plan of(List<UserSet> sets, LedgerCache ledgers, CodeCache codes, LaneSizes sizes) {
-        Function<List<UserSet>, Program> compiler = some -> {
-            Budget.current().checkTime();
-            return Compiler.compile(some, ledgers, codes);
-        };
+    static Plan of(List<UserSet> sets, Function<List<UserSet>, Program> compiler, LaneSizes sizes, Pace pace) {
         Program whole = compiler.apply(sets);
-        var own = new Plan(List.of(whole), false, codes);
-        Plan best = own;
-        if (whole.streaks().isEmpty() && secondsInRedis(whole, sizes) <= own.seconds(sizes)) {
-            var split = new Plan(split(sets, whole, compiler, sizes), true, codes);
-            boolean holdsRedis = split.programs.stream().anyMatch(program -> isLong(program, sizes));
-            boolean ownWillDo = own.seconds(sizes) <= Budget.CALL_TIME.toSeconds();
-            best = ownWillDo && (holdsRedis || own.seconds(sizes) < split.seconds(sizes)) ? own : split;
+        var own = new Plan(List.of(whole), false);
+        if (!whole.streaks().isEmpty() || secondsInRedis(whole, sizes) > own.seconds(sizes)) {
+            return own;
         }
-        for (Program program : best.programs) {
-            if (!program.fitsOneScript(best.inRedis ? program.scratchKeys() : 0)) {
-                throw tooLarge("reads " + program.operands().size() + " day bitmaps at once, and the limit is about "
-                        + ScriptCall.MAX_KEYS);
-            }
-        }
-        return best;
+        var split = new Plan(split(sets, whole, compiler, sizes, pace), true);
+        boolean holdsRedis = split.programs.stream().anyMatch(program -> isLong(program, sizes));
+        boolean ownWillDo = own.seconds(sizes) <= Budget.CALL_TIME.toSeconds();
+        boolean fits = split.programs.stream().allMatch(Program::fitsOneScript);
+        return !fits || (ownWillDo && (holdsRedis || own.seconds(sizes) < split.seconds(sizes))) ? own : split;
+    }
+
+    static boolean isShort(Program program, LaneSizes sizes, Pace pace) {
+        return program.fitsOneScript() && secondsPerScript(program, sizes) <= pace.scriptSeconds();
     }
 
     /** Refuses a plan that would not get through all users in a call's time. */
@@ -66,7 +56,9 @@ record Plan(List<Program> programs, boolean inRedis, CodeCache codes) {
         double seconds = seconds(sizes);
         long limit = Budget.CALL_TIME.toSeconds();
         if (seconds > limit) {
-            throw tooLarge("would take about %.0f s, and the limit is %d s".formatted(seconds, limit));
+            throw Refusal.tooLarge("This query would take about %.0f s, and the limit is %d s".formatted(seconds, limit)
+                    + ". Ask for fewer days, periods or terms, or leave out by. A first search for new users reads"
+                    + " every earlier day that is still stored, which daybits.retention-days bounds");
         }
     }
 
@@ -81,9 +73,7 @@ record Plan(List<Program> programs, boolean inRedis, CodeCache codes) {
     }
 
     private static double secondsInService(Program program, LaneSizes sizes) {
-        if (!program.fitsOneScript(0)) {
-            return Double.POSITIVE_INFINITY;
-        }
+
         double spans = sizes.blockCount() + (double) sizes.bitmapBytes() * Byte.SIZE / Evaluator.usersPerSpan(program);
         return program.bitsPerUser() * (sizes.bitmapBytes() / FETCHED_PER_SECOND)
                 + program.operands().size() * spans * READS_PER_FETCH * SECONDS_PER_READ
@@ -101,27 +91,20 @@ record Plan(List<Program> programs, boolean inRedis, CodeCache codes) {
     }
 
     private static List<Program> split(
-            List<UserSet> sets, Program whole, Function<List<UserSet>, Program> compiler, LaneSizes sizes) {
-        boolean fits = whole.fitsOneScript(whole.scratchKeys());
-        if (sets.size() == 1 || (fits && secondsPerScript(whole, sizes) <= SHORT_SCRIPT_SECONDS)) {
+            List<UserSet> sets, Program whole, Function<List<UserSet>, Program> compiler, LaneSizes sizes, Pace pace) {
+        if (sets.size() == 1 || isShort(whole, sizes, pace)) {
             return List.of(whole);
         }
         List<UserSet> first = sets.subList(0, sets.size() / 2);
         List<UserSet> second = sets.subList(first.size(), sets.size());
         Program ofFirst = compiler.apply(first);
         Program ofSecond = compiler.apply(second);
-        if (fits && Math.max(ofFirst.reads(), ofSecond.reads()) > WORTH_SPLITTING * whole.reads()) {
+        if (whole.fitsOneScript() && Math.max(ofFirst.reads(), ofSecond.reads()) > WORTH_SPLITTING * whole.reads()) {
             return List.of(whole);
         }
         return Stream.concat(
-                        split(first, ofFirst, compiler, sizes).stream(),
-                        split(second, ofSecond, compiler, sizes).stream())
+                        split(first, ofFirst, compiler, sizes, pace).stream(),
+                        split(second, ofSecond, compiler, sizes, pace).stream())
                 .toList();
-    }
-
-    private static Refusal tooLarge(String reason) {
-        return Refusal.tooLarge("This query " + reason
-                + ". Ask for fewer days, periods or terms, or leave out by. Finding new users reads every"
-                + " earlier day that is still stored, which daybits.retention-days bounds");
     }
 }

@@ -2,9 +2,9 @@ package dev.daybits.store.query;
 
 import dev.daybits.keys.Lane;
 import dev.daybits.keys.PieceSize;
-import dev.daybits.model.Activity;
 import dev.daybits.model.sets.Bitmap;
 import dev.daybits.model.sets.UserSet;
+import dev.daybits.store.kept.Window;
 import dev.daybits.store.redis.ScriptCall;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -12,17 +12,21 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
 
 /**
  * Set operations to run on each part of each lane. Values are numbered, and one that nothing defines is empty.
  *
  * @param streaks the values that are read from standings, which only the service can do
+ * @param recalled the values that are read from windows that were kept
+ * @param kept the windows that it keeps, which only Redis can do
  * @param picks what some steps choose their sources by
  */
 record Program(
         List<Operand> operands,
         Map<UserSet.OnStreak, Integer> streaks,
+        Map<Window, Integer> recalled,
+        List<Window> kept,
         List<Pick> picks,
         List<Step> steps,
         int outputs) {
@@ -36,7 +40,12 @@ record Program(
         AND,
         OR,
         XOR,
-        OUTPUT
+        OUTPUT,
+        KEEP;
+
+        boolean definesValue() {
+            return this != OUTPUT && this != KEEP;
+        }
     }
 
     /** A stored bitmap. A day that is not {@code needed} may expire, because "earlier" is read in its stead. */
@@ -50,7 +59,7 @@ record Program(
     }
 
     /**
-     * Defines a value, and keeps it in a register; or, for an output, says which output its one source is.
+     * Defines a value, and keeps it in a register; or says which output or which kept window, from 1, its one source is.
      *
      * @param pick 0 to take all sources, or which of the picks, from 1, chooses among them
      */
@@ -72,7 +81,7 @@ record Program(
         var needed = new ArrayDeque<Step>();
         for (int i = steps.size() - 1; i >= 0; i--) {
             Step step = steps.get(i);
-            if (step.operation() == Operation.OUTPUT || uses.containsKey(step.value())) {
+            if (!step.operation().definesValue() || uses.containsKey(step.value())) {
                 step.sources().forEach(source -> uses.merge(source, 1, Integer::sum));
                 needed.push(step);
             }
@@ -87,7 +96,7 @@ record Program(
                     taken.clear(register);
                 }
             }
-            if (step.operation() == Operation.OUTPUT) {
+            if (!step.operation().definesValue()) {
                 placed.add(step);
             } else {
                 int register = taken.nextClearBit(0);
@@ -106,15 +115,27 @@ record Program(
 
     /** How many stored bits it reads for each user. */
     int bitsPerUser() {
-        return operands.size() + streaks.size() * PieceSize.STANDINGS.bitsPerUser();
+        return operands.size() + recalled.size() + streaks.size() * PieceSize.STANDINGS.bitsPerUser();
     }
 
-    /** Those whose days it reads. */
-    List<Activity> activities() {
+    /** Its only operation, if it just counts what that makes of one kept window and one operand. */
+    Optional<Operation> shortcut() {
+        return steps.size() == 2
+                        && recalled.size() == 1
+                        && operands.size() == 1
+                        && outputs == 1
+                        && picks.isEmpty()
+                        && steps.get(0).sources().size() == 2
+                ? Optional.of(steps.get(0).operation())
+                : Optional.empty();
+    }
+
+    /** How many steps read each operand. */
+    List<Integer> uses() {
+        var uses = new HashMap<Integer, Integer>();
+        steps.forEach(step -> step.sources().forEach(source -> uses.merge(source, 1, Integer::sum)));
         return operands.stream()
-                .flatMap(operand ->
-                        operand.bitmap() instanceof Bitmap.Day day ? Stream.of(day.activity()) : Stream.empty())
-                .distinct()
+                .map(operand -> uses.getOrDefault(operand.value(), 0))
                 .toList();
     }
 
@@ -128,8 +149,12 @@ record Program(
                 + steps.stream().mapToInt(step -> step.sources().size()).max().orElse(0);
     }
 
-    /** Whether one request can name all the keys that it reads, and some more. */
-    boolean fitsOneScript(int moreKeys) {
-        return activities().size() + operands.size() + streaks.size() + moreKeys <= ScriptCall.MAX_KEYS;
+    /** Whether one request can name all the keys that it needs for a block. A day comes with a ledger, and a window with a shelf. */
+    boolean fitsOneScript() {
+        long ledgers = operands.stream()
+                .map(operand -> operand.bitmap().ofActivity())
+                .distinct()
+                .count();
+        return ledgers + operands.size() + 2L * (recalled.size() + kept.size()) + scratchKeys() <= ScriptCall.MAX_KEYS;
     }
 }

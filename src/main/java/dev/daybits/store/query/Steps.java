@@ -57,6 +57,11 @@ final class Steps {
         steps.add(new Program.Step(Program.Operation.OUTPUT, number, List.of(value), 0, 0));
     }
 
+    /** Kept windows count from 1. */
+    void keep(int number, int value) {
+        steps.add(new Program.Step(Program.Operation.KEEP, number, List.of(value), 0, 0));
+    }
+
     /** In how many of some sets each user is, as binary digits, lowest first. Three sets of one weight become two. */
     List<Integer> sum(List<Integer> sets) {
         var waiting = new ArrayList<List<Integer>>();

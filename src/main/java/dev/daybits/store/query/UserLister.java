@@ -75,7 +75,7 @@ public class UserLister {
         LaneSizes sizes = lanes.sizes();
         Algebra.Bits bits = algebra.bitsOf(set, sizes);
         Page page = page(bits, sizes, start, limit, endsEarly);
-        bits.confirm();
+        bits.confirm().run();
         return page;
     }
 

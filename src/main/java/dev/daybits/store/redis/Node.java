@@ -1,5 +1,6 @@
 package dev.daybits.store.redis;
 
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.redis.client.Redis;
@@ -12,11 +13,17 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The pool of connections to one address: the only Redis, or one node of a cluster. */
 final class Node implements Topology {
     /** An address that still leads to a replica must not cost a new pool for each write. */
     private static final Duration RENEWAL_INTERVAL = Duration.ofMillis(500);
+
+    static final String TOO_LATE = "too late";
+
+    @SuppressWarnings("ThreadLocalUsage") // one for each node and event loop
+    private final ThreadLocal<Convoys> convoys;
 
     private final Vertx vertx;
     private final RedisOptions options;
@@ -27,6 +34,7 @@ final class Node implements Topology {
         this.vertx = vertx;
         this.options = options;
         this.pool = pool;
+        convoys = ThreadLocal.withInitial(() -> new Convoys(vertx, commands -> use(() -> false, commands)));
     }
 
     /** The endpoint of a node that this one has named, with the same login. An empty host means this one's. */
@@ -40,7 +48,12 @@ final class Node implements Topology {
 
     @Override
     public Future<Response> send(Order order, BooleanSupplier late) {
-        return use(late, connection -> order.sendBy(connection::send));
+        Supplier<Future<Response>> alone = () -> use(late, connection -> order.sendBy(connection::send));
+        return Context.isOnEventLoopThread() && Vertx.currentContext() != null
+                ? convoys.get()
+                        .send(order, late)
+                        .recover(failure -> isFromReplica(failure) ? alone.get() : Future.failedFuture(failure))
+                : alone.get();
     }
 
     @Override
@@ -93,7 +106,7 @@ final class Node implements Topology {
     private static <T> Future<T> borrow(
             Redis from, BooleanSupplier late, Function<RedisConnection, Future<T>> commands) {
         return from.connect().compose(connection -> {
-            Future<T> reply = late.getAsBoolean() ? Future.failedFuture("too late") : commands.apply(connection);
+            Future<T> reply = late.getAsBoolean() ? Future.failedFuture(TOO_LATE) : commands.apply(connection);
             return reply.andThen(unused -> connection.close());
         });
     }

@@ -21,6 +21,13 @@ public final class RedisBits {
         return bit / Byte.SIZE < bitmap.length && (bitmap[bit / Byte.SIZE] & 0x80 >>> bit % Byte.SIZE) != 0;
     }
 
+    /** A copy in which one bit is not set. */
+    public static byte[] without(byte[] bitmap, int bit) {
+        byte[] copy = bitmap.clone();
+        copy[bit / Byte.SIZE] &= (byte) ~(0x80 >>> bit % Byte.SIZE);
+        return copy;
+    }
+
     /** Sets one bit of a user's 32-bit word for each user who is in a bitmap. Both start with the same user. */
     public static void spread(byte[] bitmap, int bit, byte[] words) {
         int mask = 0x80 >>> bit % Byte.SIZE;

@@ -123,8 +123,7 @@ public class Standings {
             Definitions definitions = catalog.current();
             DefinedRule rule = definitions.rule(name, DefinedRule.State.NEW);
             Scope scope = Scope.of(List.of(rule));
-            return places.find(lane, List.of(), scope.calendars())
-                    .map(Places.Found::layout)
+            return places.layout(lane, scope.calendars())
                     .chain(layout -> lanes.run(
                             new Reading(lane, definitions, scope, layout, oneStep(spans, layout), Reading.Purpose.WRITE)
                                     .job()))

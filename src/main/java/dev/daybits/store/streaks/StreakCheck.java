@@ -79,8 +79,7 @@ public class StreakCheck {
     /** The stored standings that a walk does not give, by offset. */
     private Map<Integer, Standing> differing(LaneKeys lane, Definitions definitions, DefinedRule rule, Span span) {
         Scope scope = Scope.of(List.of(rule));
-        Layout layout =
-                Lanes.await(places.find(lane, List.of(), scope.calendars())).layout();
+        Layout layout = Lanes.await(places.layout(lane, scope.calendars()));
         Snapshot.Slice slice = lanes.await(
                         new Reading(lane, definitions, scope, layout, List.of(span), Reading.Purpose.STANDINGS).job())
                 .slices()

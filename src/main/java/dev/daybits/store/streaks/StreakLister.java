@@ -136,8 +136,7 @@ public class StreakLister {
             this.lane = tally.lane();
             this.now = tally.asOf();
             this.dueBy = filter.dueWithin().map(now::plus);
-            this.layout = Lanes.await(places.find(lane, List.of(), List.of(rule.activity())))
-                    .layout();
+            this.layout = Lanes.await(places.layout(lane, List.of(rule.activity())));
         }
 
         List<Match> matches(Span span, IntPredicate isIn) {

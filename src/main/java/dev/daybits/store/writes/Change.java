@@ -4,6 +4,7 @@ import dev.daybits.model.sets.Bitmap;
 import dev.daybits.model.streaks.UserState;
 import dev.daybits.store.properties.Assignment;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -11,8 +12,18 @@ import java.util.function.Function;
  *
  * @param after their state from now on. Its clock and allowances are stored, and its days follow from the bits
  * @param outcome given whether a bit flipped, which only Redis can tell
+ * @param runAround a day that it sets, whose run Redis measures for the outcome's count. No reply is kept of such a change
  */
-public record Change(UserState after, List<Bit> bits, List<Assignment> properties, Function<Boolean, Outcome> outcome) {
+public record Change(
+        UserState after,
+        List<Bit> bits,
+        List<Assignment> properties,
+        Function<Boolean, Outcome> outcome,
+        Optional<Bitmap.Day> runAround) {
+    public Change(UserState after, List<Bit> bits, List<Assignment> properties, Function<Boolean, Outcome> outcome) {
+        this(after, bits, properties, outcome, Optional.empty());
+    }
+
     public Change(UserState after, List<Bit> bits, Function<Boolean, Outcome> outcome) {
         this(after, bits, List.of(), outcome);
     }

@@ -15,7 +15,7 @@ import dev.daybits.store.facts.Zones;
 import dev.daybits.store.lanes.Job;
 import dev.daybits.store.redis.Script;
 import dev.daybits.store.streaks.StandingsUpdate;
-import dev.daybits.store.users.Places;
+import dev.daybits.store.users.Reliance;
 import io.vertx.core.json.JsonObject;
 import io.vertx.redis.client.Response;
 import java.time.Instant;
@@ -26,9 +26,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Makes one {@link Change}, with all that follows from it. */
-final class CommitJob extends Job<Outcome> {
-    private static final Script SCRIPT = Script.named("writes/commit");
+/** Makes one {@link Change}, with all that follows from it. It makes none if it needs a wider search. */
+final class CommitJob extends Job<Optional<Outcome>> {
+    private static final Script COMMIT = Script.named("writes/commit");
+    private static final Script FLIP = Script.named("writes/flip");
 
     private final Definitions definitions;
     private final Place place;
@@ -36,6 +37,7 @@ final class CommitJob extends Job<Outcome> {
     private final Optional<Snapshot> snapshot;
     private final Instant now;
     private final boolean assumesNoClock;
+    private final RunSearch search;
 
     /** The snapshot is what the change was worked out from, if it needed anything */
     CommitJob(
@@ -45,19 +47,22 @@ final class CommitJob extends Job<Outcome> {
             Change change,
             Optional<Snapshot> snapshot,
             Instant now,
-            boolean assumesNoClock) {
-        super(SCRIPT, lane);
+            boolean assumesNoClock,
+            RunSearch search) {
+        super(snapshot.isEmpty() && change.properties().isEmpty() ? FLIP : COMMIT, lane);
         this.assumesNoClock = assumesNoClock;
         this.definitions = definitions;
         this.place = place;
         this.change = change;
         this.snapshot = snapshot;
         this.now = now;
+        this.search = search;
     }
 
     @Override
     protected JsonObject arguments() {
-        JsonObject job = Places.reliedOn(List.of(place)).put("pieces", pieces());
+        JsonObject job = Reliance.on(this, place).put("pieces", pieces());
+        change.runAround().ifPresent(day -> job.put("run", search.describe(this, lane, place, day)));
         if (assumesNoClock) {
             job.put("noClocks", true);
         }
@@ -88,8 +93,12 @@ final class CommitJob extends Job<Outcome> {
     }
 
     @Override
-    protected Outcome read(Response reply) {
-        return change.outcome().apply(reply.toBoolean());
+    protected Optional<Outcome> read(Response reply) {
+        int made = reply.toInteger();
+        return made < 0
+                ? Optional.empty()
+                : Optional.of(change.outcome().apply(made % 2 == 1))
+                        .map(told -> change.runAround().isEmpty() ? told : told.withCount(made / 2));
     }
 
     @Override

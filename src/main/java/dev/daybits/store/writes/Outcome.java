@@ -23,6 +23,10 @@ public record Outcome(boolean changed, int count, List<LocalDate> dates, Map<Str
         return new Outcome(changed, 0, List.of(), Map.of());
     }
 
+    Outcome withCount(int other) {
+        return new Outcome(changed, other, dates, streaks);
+    }
+
     public LocalDate date() {
         return dates.get(0);
     }

@@ -93,7 +93,7 @@ public class UserWriter {
         private final Definitions definitions = catalog.current();
         private final Instant now = clock.instant();
         private final Address address;
-        private final LaneKeys lane;
+
         private final Call call;
         private final Function<Definitions, Scope> needs;
         private final Optional<Receipt> receipt;
@@ -102,7 +102,7 @@ public class UserWriter {
 
         Attempt(Call call, Function<Definitions, Scope> needs, Plan plan) {
             this.address = Address.of(call.user());
-            this.lane = lanes.of(address.lane());
+
             this.call = call;
             this.needs = needs;
             this.receipt = call.id().map(given -> Receipt.of(given, call.functionAndFields(), now));
@@ -110,16 +110,18 @@ public class UserWriter {
             this.plan = plan;
         }
 
+        /** A write that needs nothing but its place takes one round trip where that is known, and any other two. */
         Uni<Outcome> run() {
-            return atGuessedPlace().orElseGet(this::atFoundPlace);
+            return places.guess(address, scope.calendars())
+                    .flatMap(this::atGuess)
+                    .orElseGet(this::atFoundPlace);
         }
 
-        /** A write that needs nothing but its place takes one round trip, where that is known. */
-        private Optional<Uni<Outcome>> atGuessedPlace() {
+        private Optional<Uni<Outcome>> atGuess(Places.Found guess) {
+            Place place = guess.place().orElseThrow();
             try {
-                return places.guess(address, scope.clock())
-                        .flatMap(this::unread)
-                        .map(write -> write.onFailure(Outdated.class).invoke(() -> places.forgetGuess(address)));
+                return Optional.of(
+                        at(place, guess.layout()).onFailure(Outdated.class).invoke(() -> places.forgetGuess(place)));
             } catch (Refusal unchecked) {
                 return Optional.empty(); // the user may have a clock by now, on which the day is allowed
             }
@@ -135,18 +137,19 @@ public class UserWriter {
         }
 
         private Uni<Outcome> atFoundPlace() {
-            return places.find(lane, List.of(address), scope.calendars())
+            return places.find(address, scope.calendars())
                     .chain(found -> found.place()
                             .map(place -> at(place, found.layout()))
-                            .orElseGet(() -> forStranger(found.layout())));
+                            .orElseGet(() -> forStranger(found.lane())));
         }
 
         /** A place is for good, so a call that is refused, or that stores nothing, takes none. */
-        private Uni<Outcome> forStranger(Layout layout) {
+        private Uni<Outcome> forStranger(LaneKeys lane) {
             UserState blank = Snapshot.blank(scope);
             Change change = planned(blank);
             if (receipt.isPresent() || change.stores(blank)) {
-                return places.claim(List.of(address)).chain(claimed -> at(claimed.get(0), layout));
+                return places.claim(address, scope.calendars())
+                        .chain(claimed -> at(claimed.place().orElseThrow(), claimed.layout()));
             }
             return lanes.run(new GetJob(
                             lane,
@@ -166,8 +169,14 @@ public class UserWriter {
                 return direct.get();
             }
             var reading = new Reading(
-                    lane, definitions, scope, layout, List.of(Span.of(place)), Reading.Purpose.WRITE, receipt);
-            return lanes.run(reading.job())
+                    lanes.of(place.lane()),
+                    definitions,
+                    scope,
+                    layout,
+                    List.of(Span.of(place)),
+                    Reading.Purpose.WRITE,
+                    receipt);
+            return lanes.run(reading.jobAt(place))
                     .chain(snapshot -> snapshot.keptReply()
                             .map(kept -> Uni.createFrom().item(repeated(kept)))
                             .orElseGet(() -> commit(place, planned(snapshot.user()), Optional.of(snapshot))));
@@ -186,8 +195,21 @@ public class UserWriter {
                 var own = new RequestId(UUID.randomUUID().toString());
                 return write(new Call(call.user(), Optional.of(own), call.functionAndFields()), needs, plan);
             }
+            return commit(place, change, snapshot, RunSearch.NEAR);
+        }
+
+        private Uni<Outcome> commit(Place place, Change change, Optional<Snapshot> snapshot, RunSearch search) {
             return lanes.run(new CommitJob(
-                    lane, definitions, place, change, snapshot, now, scope.clock() && snapshot.isEmpty()));
+                            lanes.of(place.lane()),
+                            definitions,
+                            place,
+                            change,
+                            snapshot,
+                            now,
+                            scope.clock() && snapshot.isEmpty(),
+                            search))
+                    .chain(made -> made.map(outcome -> Uni.createFrom().item(outcome))
+                            .orElseGet(() -> commit(place, change, snapshot, search.wider())));
         }
 
         private Outcome repeated(String kept) {

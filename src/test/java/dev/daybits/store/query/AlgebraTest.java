@@ -23,7 +23,9 @@ import dev.daybits.model.time.DayRange;
 import dev.daybits.rollup.Expiry;
 import dev.daybits.store.bulk.EventWriter;
 import dev.daybits.store.days.Ledgers;
+import dev.daybits.store.kept.Shelf;
 import dev.daybits.store.lanes.Catalog;
+import dev.daybits.store.lanes.LaneSizes;
 import dev.daybits.store.lanes.Lanes;
 import dev.daybits.store.lanes.Outdated;
 import dev.daybits.store.properties.Values;
@@ -38,6 +40,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -95,6 +98,7 @@ class AlgebraTest extends ServiceTest {
     @ValueSource(ints = {1, 2, 3})
     void everySetHasItsPlainMembers(int seed) {
         random = new Random(seed);
+        spreadOverLanes();
         assertThat(Budget.forWork(Duration.ofMinutes(5)).run(this::scratchKeysAfterAHistory))
                 .isEmpty();
     }
@@ -143,7 +147,7 @@ class AlgebraTest extends ServiceTest {
     }
 
     private void setsMatch() {
-        // Alone, so that the first and the last operand are a union's own: the script guesses lengths from those.
+        // Their windows displace each other, since each width has one slot.
         for (int width : List.of(10, 17)) {
             for (LocalDate last : askable.dates().subList(width - 1, askable.length())) {
                 UserSet set = new UserSet.SomeDay(Activity.VISIT, DayRange.endingOn(last, width));
@@ -206,12 +210,17 @@ class AlgebraTest extends ServiceTest {
 
     private long count(UserSet set, boolean inRedis) {
         var codes = new CodeCache(lanes, values);
-        Program program = Compiler.compile(List.of(set), new LedgerCache(ledgers::read), codes);
+        var ledgerOf = new LedgerCache(ledgers::read);
+        Program program = Compiler.compile(List.of(set), ledgerOf, codes, Shelf.none(), Set.of());
         var count = new AtomicLong();
-        algebra.run(
-                new Plan(List.of(program), inRedis, codes),
-                lanes.sizes(),
-                (lane, output, users) -> count.addAndGet(users));
+        LaneSizes sizes = lanes.sizes();
+        Query query = algebra.query(ledgerOf, Shelf.none(), sizes, Pace.brisk());
+        Sink sink = (lane, output, users) -> count.addAndGet(users);
+        query.run(
+                new Plan(List.of(program), false),
+                query.run(new Plan(List.of(program), inRedis), sizes.runs(), sink)
+                        .packed(),
+                sink);
         return count.get();
     }
 

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.daybits.keys.Address;
 import dev.daybits.keys.Lane;
+import dev.daybits.model.Activity;
 import dev.daybits.model.Budget;
+import dev.daybits.model.Event;
 import dev.daybits.model.UserId;
 import dev.daybits.testing.ServiceTest;
 import io.quarkus.test.junit.QuarkusTest;
@@ -25,10 +27,13 @@ class OwnersTest extends ServiceTest {
     void itNamesOffsetsInTheOrderGivenAndAnErasedIdAsEmpty() {
         List<UserId> texts = Stream.iterate(0, n -> n + 1)
                 .map(n -> new UserId("user-" + n))
-                .filter(user -> Address.of(user).lane().equals(Lane.FIRST))
+                .filter(user -> Address.of(user).home().equals(Lane.FIRST))
                 .limit(2)
                 .toList();
-        Stream.of("16384", texts.get(0).text(), texts.get(1).text())
+        api.record(IntStream.range(16_384, 16_388)
+                .mapToObj(id -> new Event(new UserId("" + id), Activity.VISIT, day("2021-05-16")))
+                .toList());
+        Stream.of(texts.get(0).text(), texts.get(1).text())
                 .forEach(user -> api.post("mark-visit", "{'userId':'%s'}", user).ok());
         api.post("erase-user", "{'userId':'%s'}", texts.get(0)).has("{'changed':true}");
 

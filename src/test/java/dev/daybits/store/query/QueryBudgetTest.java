@@ -3,7 +3,7 @@ package dev.daybits.store.query;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.daybits.keys.Address;
+import dev.daybits.keys.Lane;
 import dev.daybits.model.Activity;
 import dev.daybits.model.Budget;
 import dev.daybits.model.Heap;
@@ -66,7 +66,7 @@ class QueryBudgetTest extends ServiceTest {
 
     @Test
     void nearTheDeadlineAPageEndsWithItsCursor() {
-        var start = new UserLister.Cursor(Address.of(new UserId("ann")).lane(), 0);
+        var start = new UserLister.Cursor(Lane.FIRST, 0);
         assertThat(budget(Duration.ofMillis(4_999)).run(() -> lister.page(SIGNED_IN, start, 10)))
                 .isEqualTo(new UserLister.Page(List.of(), Optional.of(start)));
         assertThat(Budget.standard()

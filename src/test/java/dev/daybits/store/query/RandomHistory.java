@@ -42,7 +42,7 @@ final class RandomHistory {
 
     private static final int STAGES = 5;
 
-    /** With these, a lane has a first block for nearly every day. Only then does the script guess at lengths. */
+    /** With these, a lane has a first block for nearly every day. */
     private static final List<UserId> REGULARS = List.of(user(0, 0, 0), user(7, 1, 0));
 
     /** In no order of their codes, which differ between lanes. */
@@ -145,14 +145,16 @@ final class RandomHistory {
         }
         users.addAll(PlainModel.population(random, 3).stream()
                 .filter(user ->
-                        !PAGES_OF_LANE.containsKey(Address.of(user).lane().index()))
+                        !PAGES_OF_LANE.containsKey(Address.of(user).home().index()))
                 .filter(user -> !users.contains(user))
                 .toList());
     }
 
-    /** A purchase gives a page its place, and no set here asks about purchases. */
+    /** Four purchases give a page its place, and no set here asks about purchases. */
     private void claim(int lane, IntStream pages) {
-        store.accept(pages.mapToObj(page -> new Event(user(lane, page, 1), new Activity("purchase"), DAYS.from()))
+        store.accept(pages.boxed()
+                .flatMap(page -> IntStream.rangeClosed(1, 4)
+                        .mapToObj(bit -> new Event(user(lane, page, bit), new Activity("purchase"), DAYS.from())))
                 .toList());
     }
 

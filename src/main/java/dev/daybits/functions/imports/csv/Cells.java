@@ -78,7 +78,7 @@ final class Cells {
 
     static UserId user(String cell) {
         var user = new UserId(cell);
-        if (DIGITS.matcher(cell).matches()) {
+        if (user.isUuid() || DIGITS.matcher(cell).matches()) {
             return user;
         }
         Matcher whole = WHOLE_FLOAT.matcher(cell);

@@ -1,8 +1,7 @@
-package dev.daybits.store.definitions;
+package dev.daybits.store.lanes;
 
 import dev.daybits.keys.LaneKeys;
 import dev.daybits.model.Definitions;
-import dev.daybits.store.lanes.Job;
 import dev.daybits.store.redis.Script;
 import io.vertx.core.json.JsonObject;
 import io.vertx.redis.client.Response;
@@ -11,7 +10,7 @@ import java.util.Optional;
 
 /** Deletes keys that some definitions have no more use for. */
 public final class DropJob extends Job<Boolean> {
-    private static final Script SCRIPT = Script.named("definitions/drop");
+    private static final Script SCRIPT = Script.named("lanes/drop");
 
     private final Definitions definitions;
     private final List<String> keys;

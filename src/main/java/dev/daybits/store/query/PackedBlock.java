@@ -1,0 +1,39 @@
+package dev.daybits.store.query;
+
+import dev.daybits.keys.PieceSize;
+import dev.daybits.keys.Span;
+import java.nio.ByteBuffer;
+
+/** The records of a block, as {@code includes/packed.lua} describes them. An absent block has none. */
+final class PackedBlock {
+    private static final int RECORD_BYTES = 3;
+    private static final int MAX_RECORDS = 1_024;
+    private static final int LEAST_SAVING = 8;
+
+    private final ByteBuffer records;
+
+    PackedBlock(byte[] records) {
+        this.records = ByteBuffer.wrap(records);
+    }
+
+    /** The most that a rollup packs a block of some length into. */
+    static int usualBytes(int blockBytes) {
+        return Math.min(MAX_RECORDS * RECORD_BYTES, blockBytes / LEAST_SAVING);
+    }
+
+    /** A span's bits, or no words if it has none. Spans must be asked for in order. */
+    long[] words(Span span) {
+        int first = span.firstByte(PieceSize.BLOCK);
+        int end = first + span.bytes(PieceSize.BLOCK);
+        long[] words = {};
+        while (records.hasRemaining() && records.getChar(records.position()) < end) {
+            int at = records.getChar() - first;
+            long value = Byte.toUnsignedLong(records.get());
+            if (at >= 0) {
+                words = words.length == 0 ? new long[span.users() / Long.SIZE] : words;
+                words[at / Long.BYTES] |= value << ((Long.BYTES - 1 - at % Long.BYTES) * Byte.SIZE);
+            }
+        }
+        return words;
+    }
+}

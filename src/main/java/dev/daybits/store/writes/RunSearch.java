@@ -1,0 +1,48 @@
+package dev.daybits.store.writes;
+
+import dev.daybits.keys.LaneKeys;
+import dev.daybits.keys.Piece;
+import dev.daybits.keys.Place;
+import dev.daybits.model.sets.Bitmap;
+import dev.daybits.store.lanes.Job;
+import io.vertx.core.json.JsonObject;
+import java.time.YearMonth;
+import java.util.ArrayList;
+
+/** How many months on either side of a day a script is given, to measure the run of days that holds it. */
+enum RunSearch {
+    NEAR(1),
+    FAR(40),
+    /** Longer than there have been days to sign in on. */
+    ALL(1_500);
+
+    private final int months;
+
+    RunSearch(int months) {
+        this.months = months;
+    }
+
+    RunSearch wider() {
+        return this == NEAR ? FAR : ALL;
+    }
+
+    /** As {@code includes/run.lua} takes it. */
+    JsonObject describe(Job<?> job, LaneKeys lane, Place place, Bitmap.Day day) {
+        var sheets = new ArrayList<Integer>();
+        var lengths = new ArrayList<Integer>();
+        for (int later = -months; later <= months; later++) {
+            YearMonth month = YearMonth.from(day.date()).plusMonths(later);
+            sheets.add(job.declare(lane.of(new Piece.Calendar(day.activity(), month, place.sheet()))));
+            lengths.add(month.lengthOfMonth());
+        }
+        return JsonObject.of(
+                "sheets",
+                sheets,
+                "lengths",
+                lengths,
+                "day",
+                day.date().getDayOfMonth(),
+                "word",
+                Integer.toString(place.word()));
+    }
+}
