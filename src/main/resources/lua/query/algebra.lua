@@ -9,13 +9,29 @@
 --              `outputs` and `registers` it has
 -- Returns      {'DONE', the size of each output, summed over the blocks; or the bits of the only output},
 --              {'MISSING', the numbers of the windows that are not kept}, or {'PACKED'} if the service would be quicker
+--- @include last_count
 --- @include shortcut
 
 -- Replicas and the append-only file need see neither scratch keys, which end with this script, nor what it keeps.
 pcall(redis.set_repl, redis.REPL_NONE)
+local last_count, count_label
+if job.day then
+  last_count, count_label = recall_count()
+end
+if last_count then
+  return {'DONE', {last_count}}
+end
+
+local function done(counts)
+  if count_label then
+    note_count(count_label, counts[1])
+  end
+  return {'DONE', counts}
+end
+
 local quick_count = job.shortcut and count_by_shortcut()
 if quick_count then
-  return {'DONE', {quick_count}}
+  return done({quick_count})
 end
 
 --- @include operands
@@ -170,7 +186,7 @@ local function run()
       end
     end
   end
-  return {'DONE', job.bits and '' or counts}
+  return done(job.bits and '' or counts)
 end
 
 local succeeded, result = pcall(run)

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.daybits.dev.RedisProcess;
+import dev.daybits.keys.Address;
+import dev.daybits.keys.Lane;
 import dev.daybits.model.time.DayRange;
 import dev.daybits.testing.HttpLine;
 import dev.daybits.testing.RedisCli;
@@ -20,6 +22,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** A Redis, the service on it, and the data that is put there. */
@@ -121,13 +124,30 @@ final class Bench implements AutoCloseable {
         return http.call(function, json, values).get("count").asLong();
     }
 
-    /** Times the two ways to a count, which must agree at the end. Before each, a user is made active today on both sides. */
+    /** Times the two ways to a count, which must agree at the end. Before each, a user comes anew today on both sides. */
     void compare(Table.Column column, String row, long users, LongSupplier ours, LongSupplier baseline) {
-        Runnable write = () -> {
-            long user = random.nextLong(users);
-            Stream.of("mark-visit", "record-sign-in").forEach(function -> http.call(function, "{'userId':%d}", user));
-            classic.run("SETBIT " + key(today) + " " + user + " 1");
-        };
+        compare(column, row, () -> arrive(random.nextLong(users)), ours, baseline);
+    }
+
+    /** Likewise with a user of each lane, which leaves no lane's last count standing. */
+    void compareBusy(Table.Column column, String row, long users, LongSupplier ours, LongSupplier baseline) {
+        compare(column, row, () -> oneInEachLane(users).forEach(this::arrive), ours, baseline);
+    }
+
+    /** From the later half of sequential ids, which are all in their home lanes. */
+    LongStream oneInEachLane(long users) {
+        long first = random.nextLong(users / 2, users - Lane.COUNT * Address.PAGE_USERS);
+        return LongStream.range(0, Lane.COUNT).map(page -> first + page * Address.PAGE_USERS);
+    }
+
+    private void arrive(long user) {
+        touch(user, today);
+        Stream.of("remove-sign-in", "record-sign-in")
+                .forEach(function -> http.call(function, "{'userId':%d,'date':'%s'}", user, today));
+        classic.run("SETBIT " + key(today) + " " + user + " 1");
+    }
+
+    private void compare(Table.Column column, String row, Runnable write, LongSupplier ours, LongSupplier baseline) {
         long before = baseline.getAsLong();
         Function<LongSupplier, Timing.Trial> trial = side ->
                 new Timing.Trial(write, () -> assertThat(side.getAsLong()).isGreaterThanOrEqualTo(before));

@@ -49,9 +49,10 @@ record Peers(Bench bench, Table.Column results) {
         LongSupplier active = () -> bench.count("count-active", "{'from':'%s','to':'%s'}", month.from(), month.to());
         LongSupplier roaring = () -> FastAggregation.or(days.iterator()).getLongCardinality();
         long count = roaring.getAsLong();
+        Runnable write = () -> bench.touch(days.get(days.size() - 1).last(), bench.today);
         double[] medians = Timing.medians(
-                () -> assertThat(active.getAsLong()).isEqualTo(count),
-                () -> assertThat(roaring.getAsLong()).isEqualTo(count));
+                new Timing.Trial(write, () -> assertThat(active.getAsLong()).isEqualTo(count)),
+                new Timing.Trial(write, () -> assertThat(roaring.getAsLong()).isEqualTo(count)));
         results.ratio(row + "`count-active` ÷ Roaring with no server", medians[0], medians[1], "ms");
         bench.compare(results, row + "`count-active` ÷ classic", USERS, active, () -> bench.classicCount("OR", month));
         bench.compare(

@@ -50,8 +50,11 @@ record Questions(Bench bench, long users, Table.Column results) {
                         .sum())
                 .isEqualTo(bench.count("count-active", "{%s}", range));
 
+        // Without it, a plain count would only add up the lanes' last counts.
+        Runnable write = () -> bench.oneInEachLane(users).forEach(user -> bench.touch(user, last));
         BiConsumer<String, List<Runnable>> compare = (row, pair) -> {
-            double[] medians = Timing.medians(pair.get(0), pair.get(1));
+            double[] medians =
+                    Timing.medians(new Timing.Trial(write, pair.get(0)), new Timing.Trial(write, pair.get(1)));
             results.ratio(row, medians[0], medians[1], "ms");
             results.put(row + ": longest Redis command", Table.number(bench.longestCommand(pair.get(0))) + " ms");
         };

@@ -55,10 +55,22 @@ abstract class KeptContract extends ServiceTest {
                 api.rollUp("{}");
                 assertThat(types("*:day:*")).containsOnly("list", "string");
             }
-            change(random, users, round % 6);
+            change(random, users, round % 6, stored);
             answersMatch();
         }
         assertThat(new Checks(api).check()).isEmpty();
+    }
+
+    @Test
+    void everyChangeToTodayShowsInTheVeryNextQuery() {
+        var random = new Random(6);
+        List<UserId> users = fill(random, true);
+        answersMatch();
+        for (int round = 0; round < 12; round++) {
+            answersMatch();
+            change(random, users, round % 6, DayRange.endingOn(today, 1));
+            answersMatch();
+        }
     }
 
     @Test
@@ -194,10 +206,13 @@ abstract class KeptContract extends ServiceTest {
         return users;
     }
 
-    private void change(Random random, List<UserId> users, int kind) {
+    private void change(Random random, List<UserId> users, int kind, DayRange days) {
         Supplier<Event> event = () -> random.nextBoolean()
-                ? new Event(PlainModel.pick(random, users), Activity.VISIT, PlainModel.pick(random, stored.dates()))
-                : new Event(PlainModel.pick(random, users), Activity.SIGN_IN, today.minusDays(random.nextInt(5)));
+                ? new Event(PlainModel.pick(random, users), Activity.VISIT, PlainModel.pick(random, days.dates()))
+                : new Event(
+                        PlainModel.pick(random, users),
+                        Activity.SIGN_IN,
+                        today.minusDays(random.nextInt(Math.min(5, days.length()))));
         Event one = event.get();
         switch (kind) {
             case 0 ->
@@ -234,7 +249,7 @@ abstract class KeptContract extends ServiceTest {
                         .ok();
             }
             default -> {
-                LocalDate date = PlainModel.pick(random, stored.dates());
+                LocalDate date = PlainModel.pick(random, days.dates());
                 model.some(Activity.VISIT, new DayRange(date, date))
                         .forEach(user -> model.remove(new Event(user, Activity.VISIT, date)));
                 api.until("delete-days", "{'activity':'visit','from':'%1$s','to':'%1$s'}".formatted(date));

@@ -3,6 +3,7 @@ package dev.daybits.store.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.daybits.keys.LaneKeys;
+import dev.daybits.model.sets.Bitmap;
 import dev.daybits.store.kept.Shelf;
 import dev.daybits.store.kept.Window;
 import dev.daybits.store.lanes.Job;
@@ -41,6 +42,7 @@ final class AlgebraJob extends Job<AlgebraJob.Outcome> {
         private final int scratchKeys;
         private final boolean lists;
         private final Optional<Program.Operation> shortcut;
+        private final Optional<String> dayOfShortcut;
         private final byte[] steps;
 
         /** @param lists whether it gives bits, and not sizes */
@@ -51,6 +53,7 @@ final class AlgebraJob extends Job<AlgebraJob.Outcome> {
             operands = new Operands(program);
             windows = Stream.concat(program.recalled().keySet().stream(), program.kept().stream())
                     .toList();
+            dayOfShortcut = shortcut.flatMap(unused -> dayOf(program.operands().get(0), windows.get(0)));
             picks = program.picks();
             scratchKeys = program.scratchKeys();
             steps = new JsonObject()
@@ -67,6 +70,13 @@ final class AlgebraJob extends Job<AlgebraJob.Outcome> {
                     .put("registers", program.registers())
                     .encode()
                     .getBytes(UTF_8);
+        }
+
+        /** Only of the window's activity, whose seal is new whenever the day's version starts again. */
+        private static Optional<String> dayOf(Program.Operand operand, Window window) {
+            return operand.bitmap() instanceof Bitmap.Day day && day.activity().equals(window.activity())
+                    ? Optional.of(day.date().toString())
+                    : Optional.empty();
         }
 
         private static JsonObject step(Program.Step step) {
@@ -100,6 +110,7 @@ final class AlgebraJob extends Job<AlgebraJob.Outcome> {
         program.shelf.addTo(job, this, lane, program.windows, blocks);
         program.operands.addTo(job, this, lane, program.operands.all(), blocks);
         program.shortcut.ifPresent(operation -> job.put("shortcut", operation.name()));
+        program.dayOfShortcut.ifPresent(day -> job.put("day", day));
         attach(program.steps);
         return job;
     }
