@@ -37,14 +37,15 @@ record Plan(List<Program> programs, boolean inRedis) {
     static Plan of(List<UserSet> sets, Function<List<UserSet>, Program> compiler, LaneSizes sizes, Pace pace) {
         Program whole = compiler.apply(sets);
         var own = new Plan(List.of(whole), false);
-        if (!whole.streaks().isEmpty() || secondsInRedis(whole, sizes) > own.seconds(sizes)) {
+        if (!whole.streaks().isEmpty() || (pace.hurries() && secondsInRedis(whole, sizes) > own.seconds(sizes))) {
             return own;
         }
         var split = new Plan(split(sets, whole, compiler, sizes, pace), true);
         boolean holdsRedis = split.programs.stream().anyMatch(program -> isLong(program, sizes));
         boolean ownWillDo = own.seconds(sizes) <= Budget.CALL_TIME.toSeconds();
         boolean fits = split.programs.stream().allMatch(Program::fitsOneScript);
-        return !fits || (ownWillDo && (holdsRedis || own.seconds(sizes) < split.seconds(sizes))) ? own : split;
+        boolean ownIsQuicker = own.seconds(sizes) < split.seconds(sizes);
+        return !fits || (ownWillDo && (holdsRedis || (pace.hurries() && ownIsQuicker))) ? own : split;
     }
 
     static boolean isShort(Program program, LaneSizes sizes, Pace pace) {
